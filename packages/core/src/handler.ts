@@ -1,0 +1,19 @@
+import type * as z from 'zod';
+import { attempt, type Result } from './result.js';
+import { validate } from './validate.js';
+
+export interface ExecuteOptions<Event = never> {
+  signal?: AbortSignal;
+  onEvent?: (event: Event) => void;
+}
+
+/** A feature's entry point: `execute` validates the input and never throws. */
+export abstract class Handler<Schema extends z.ZodType, Data, Event = never> {
+  protected abstract readonly schema: Schema;
+
+  protected abstract run(input: z.output<Schema>, options: ExecuteOptions<Event>): Promise<Data>;
+
+  execute(input: z.input<Schema>, options: ExecuteOptions<Event> = {}): Promise<Result<Data>> {
+    return attempt(() => this.run(validate(this.schema, input), options));
+  }
+}

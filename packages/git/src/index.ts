@@ -1,0 +1,3 @@
+export * from './checkout/index.js';
+export * from './plumbing/index.js';
+export * from './workspace/index.js';

@@ -1,0 +1,23 @@
+const shared = { format: ['esm'], target: 'node20', platform: 'node', clean: true, silent: true };
+
+/** A publishable library: ESM with types, and its dependencies left to the installer. */
+export function library(overrides = {}) {
+  return { ...shared, entry: ['src/index.ts'], dts: true, ...overrides };
+}
+
+/** A binary with every dependency inside, split so that a command loads only what it uses. */
+export function binary(overrides = {}) {
+  return {
+    ...shared,
+    entry: ['src/main.ts'],
+    noExternal: [/.*/],
+    splitting: true,
+    minify: true,
+    removeNodeProtocol: false,
+    // Bundled CommonJS packages call require() for Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+    ...overrides,
+  };
+}

@@ -1,0 +1,20 @@
+// Installs and builds the workspace on a machine that has only Node and git.
+// Arguments go to turbo, for example --filter=jules-merge.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+const root = new URL('../../../', import.meta.url);
+const { packageManager } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
+
+function pnpm(...args) {
+  const { status } = spawnSync('npx', ['--yes', '--prefer-offline', packageManager, ...args], {
+    cwd: root,
+    stdio: ['ignore', process.stderr, process.stderr],
+    shell: process.platform === 'win32',
+    env: { ...process.env, CI: 'true', TURBO_TELEMETRY_DISABLED: '1' },
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+pnpm('install', '--frozen-lockfile', '--reporter=append-only', '--loglevel=error');
+pnpm('exec', 'turbo', 'run', 'build', '--concurrency=100%', ...process.argv.slice(2));

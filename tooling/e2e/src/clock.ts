@@ -1,0 +1,27 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Clock } from '@jules-kit/core';
+
+export interface TestClock extends Clock {
+  /** Every sleep that was asked for, in order. */
+  readonly sleeps: number[];
+  advance(ms: number): void;
+}
+
+/** A clock whose sleeps skip ahead. Give its `now` to the emulator so that both agree. */
+export function testClock(start = Date.parse('2027-01-04T09:00:00Z')): TestClock {
+  let time = start;
+  const sleeps: number[] = [];
+  return {
+    sleeps,
+    now: () => time,
+    advance: (ms) => {
+      time += ms;
+    },
+    sleep: async (ms, signal) => {
+      const wake = time + ms;
+      sleeps.push(ms);
+      await setImmediate(undefined, { signal });
+      time = Math.max(time, wake);
+    },
+  };
+}

@@ -1,0 +1,3 @@
+export * from './clock.js';
+export * from './temp.js';
+export * from './user.js';
