@@ -55,6 +55,11 @@ const CAUSES: Cause[] = [
     recoverable: true,
     suggestion: 'Free some disk space.',
   },
+  {
+    pattern: /usage: git merge-tree/,
+    code: 'GIT_TOO_OLD',
+    suggestion: 'Install git 2.39 or later.',
+  },
 ];
 
 /** The error for a git command that failed, from what it printed. */

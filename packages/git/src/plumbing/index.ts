@@ -1,4 +1,14 @@
+export * from './blobs.js';
+export * from './cached-repository.js';
 export * from './environment.js';
 export * from './eviction.js';
 export * from './failure.js';
+export type { LoggedCommit, LogQuery, PathChange, TreeDiff, TreeEntry } from './history.js';
+export { blobIds, diffCommits, isBlob, readLog } from './history.js';
+export * from './local-repository.js';
+export type { MergeNote, MergeOutcome, UnmergedPath } from './merge.js';
+export { mergePair, mergePairs, useAttributesOf } from './merge.js';
+export * from './patch-commit.js';
+export { GitRepository, isObjectId } from './repository.js';
+export * from './repository-cache.js';
 export * from './run-git.js';

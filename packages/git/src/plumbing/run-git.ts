@@ -28,7 +28,7 @@ function startFailure(error: Error, cwd: string | undefined): Error {
   if (systemCodeOf(error) !== 'ENOENT') return error;
   if (cwd && !existsSync(cwd)) return invalid(`There is no folder ${cwd}.`);
   return new KitError('GIT_MISSING', 'git is not installed, or not on PATH.', {
-    suggestion: 'Install git 2.38 or later.',
+    suggestion: 'Install git 2.39 or later.',
   });
 }
 

@@ -1,0 +1,125 @@
+import { digest, invalid, isKitError, isRefName, KitError, withLock } from '@jules-kit/core';
+import type { GitSettings } from './environment.js';
+import { blobIds, listFiles } from './history.js';
+import { asLines, GitRepository, isObjectId } from './repository.js';
+
+export interface CacheRemote {
+  url: string;
+  /** Asked before each command, so that a token can be renewed during long work. */
+  token?: () => Promise<string | undefined>;
+}
+
+const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-write-commit-graph',
+  '--recurse-submodules=no',
+  '--filter=blob:none',
+  '--stdin',
+  'origin',
+];
+
+/** A bare clone with every commit and tree that was asked for, and only the blobs that were needed. */
+export class CachedRepository extends GitRepository {
+  private readonly present = new Set<string>();
+
+  constructor(
+    path: string,
+    scratch: string,
+    readonly remote: CacheRemote,
+    signal?: AbortSignal,
+  ) {
+    super(path, scratch, signal);
+  }
+
+  // The remote is in no file, so a command without these settings cannot fetch by accident.
+  protected async settings(offline: boolean): Promise<GitSettings> {
+    if (offline) return {};
+    const { url, token } = this.remote;
+    return {
+      remote: { url, token: await token?.() },
+      config: {
+        'remote.origin.url': url,
+        'remote.origin.promisor': 'true',
+        'remote.origin.partialCloneFilter': 'blob:none',
+      },
+    };
+  }
+
+  private async missing(ids: Iterable<string>): Promise<string[]> {
+    const unknown = [...new Set(ids)].filter((id) => !this.present.has(id));
+    const bad = unknown.find((id) => !isObjectId(id));
+    if (bad !== undefined) throw invalid(`${JSON.stringify(bad)} is not a full object id.`);
+    for (const found of await this.inspect(unknown)) if (found) this.present.add(found.id);
+    return unknown.filter((id) => !this.present.has(id));
+  }
+
+  /**
+   * Fetches the commits that are not here yet, in one go, and returns those that the remote lacks.
+   * Each key says what its commit is, such as `pull/7`; a later commit of that key takes its place.
+   */
+  async fetchCommits(commits: Readonly<Record<string, string>>): Promise<string[]> {
+    const wanted = Object.entries(commits);
+    const ids = Object.values(commits);
+    if ((await this.missing(ids)).length === 0) return [];
+    const fetch = async (entries: [string, string][]): Promise<void> => {
+      const absent = new Set(await this.missing(entries.map(([, id]) => id)));
+      const needed = entries.filter(([, id]) => absent.has(id));
+      if (needed.length === 0) return;
+      try {
+        const refspecs = needed.map(([key, id]) => `+${id}:refs/cache/${digest(key)}`);
+        await this.run(FETCH, { input: asLines(refspecs) });
+      } catch (error) {
+        if (!isKitError(error, 'REF_NOT_FOUND')) throw error;
+        // One unknown commit fails the whole request.
+        if (needed.length === 1) return;
+        await fetch(needed.slice(0, needed.length >> 1));
+        await fetch(needed.slice(needed.length >> 1));
+      }
+    };
+    await withLock(this.path, () => fetch(wanted), { signal: this.signal });
+    return this.missing(ids);
+  }
+
+  async fetchBlobs(ids: Iterable<string>): Promise<void> {
+    const missing = await this.missing(ids);
+    if (missing.length === 0) return;
+    const config = { 'fetch.negotiationAlgorithm': 'noop' };
+    await this.run(FETCH, { input: asLines(missing), config });
+    for (const id of missing) this.present.add(id);
+  }
+
+  /** Fetches every file of a commit, so that it can be checked out from `path`. */
+  async complete(commit: string): Promise<void> {
+    await this.fetchBlobs(blobIds([...(await listFiles(this, commit)).values()]));
+  }
+
+  /** Runs `work` while a new branch on the remote points to the commit, and then deletes it. */
+  async withRemoteBranch<Value>(
+    branch: string,
+    commit: string,
+    work: () => Promise<Value>,
+  ): Promise<Value> {
+    if (!isRefName(branch)) throw invalid(`${JSON.stringify(branch)} is not a branch name.`);
+    const ref = `refs/heads/${branch}`;
+    const taken = (): KitError => new KitError('BRANCH_EXISTS', `${branch} exists already.`);
+    if ((await this.lines(['ls-remote', '--heads', 'origin', ref])).length > 0) throw taken();
+    // A thin pack would need blobs that are not here.
+    const push = ['push', '--quiet', '--no-thin', '--recurse-submodules=no', 'origin'];
+    const remove = (): Promise<unknown> => this.run([...push, `:${ref}`], { signal: undefined });
+    try {
+      await this.run([...push, `${commit}:${ref}`]);
+    } catch (error) {
+      // An interrupted push may still have arrived.
+      if (isKitError(error, 'ABORTED', 'NETWORK_ERROR')) await remove().catch(() => {});
+      throw error;
+    }
+    try {
+      return await work();
+    } finally {
+      await remove();
+    }
+  }
+}

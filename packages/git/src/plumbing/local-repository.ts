@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { isKitError, KitError, messageOf } from '@jules-kit/core';
+import type { GitSettings } from './environment.js';
+import { Fields } from './history.js';
+import { readUnmerged, type UnmergedPath } from './merge.js';
+import { GitRepository, withScratch } from './repository.js';
+import { type GitOutput, gitText, runGit } from './run-git.js';
+
+export interface OperationInProgress {
+  name: 'merge' | 'rebase' | 'cherry-pick' | 'revert';
+  /** The commit that is being brought in, when git has noted it. */
+  incoming?: string;
+}
+
+export interface NamedCommit {
+  name: string;
+  commit: string;
+}
+
+// A rebase comes first, because it uses the others' markers too.
+const OPERATIONS = [
+  ['rebase', 'REBASE_HEAD', 'rebase-merge'],
+  ['rebase', 'REBASE_HEAD', 'rebase-apply'],
+  ['merge', 'MERGE_HEAD', 'MERGE_HEAD'],
+  ['cherry-pick', 'CHERRY_PICK_HEAD', 'CHERRY_PICK_HEAD'],
+  ['revert', 'REVERT_HEAD', 'REVERT_HEAD'],
+] as const;
+
+/** The user's own repository. New objects go to a scratch folder, so that it stays as it was. */
+export class LocalRepository extends GitRepository {
+  private constructor(
+    path: string,
+    scratch: string,
+    /** The top of the checkout. */
+    readonly root: string,
+    signal?: AbortSignal,
+  ) {
+    super(path, scratch, signal);
+  }
+
+  /** Runs `work` on the repository that holds `cwd`. */
+  static async use<Value>(
+    cwd: string,
+    work: (git: LocalRepository) => Promise<Value>,
+    signal?: AbortSignal,
+  ): Promise<Value> {
+    const query = ['--absolute-git-dir', '--path-format=absolute', '--git-path', 'objects'];
+    const found = await gitText(['rev-parse', ...query, '--show-cdup'], { cwd, signal });
+    const [path = '', objects = '', up = ''] = found.split('\n');
+    return withScratch(async (scratch) => {
+      await mkdir(join(scratch, 'objects', 'info'), { recursive: true });
+      await writeFile(join(scratch, 'objects', 'info', 'alternates'), `${objects}\n`);
+      return work(new LocalRepository(path, scratch, resolve(await realpath(cwd), up), signal));
+    });
+  }
+
+  protected async settings(): Promise<GitSettings> {
+    return { env: { GIT_OBJECT_DIRECTORY: join(this.scratch, 'objects') } };
+  }
+
+  /** A partial clone fetches from its own remote as git needs to. */
+  async fetchBlobs(): Promise<void> {}
+
+  private inCheckout(args: readonly string[], allowExit?: number[]): Promise<GitOutput> {
+    return runGit(args, { cwd: this.root, signal: this.signal, allowExit });
+  }
+
+  async unmergedPaths(): Promise<UnmergedPath[]> {
+    return readUnmerged(new Fields((await this.inCheckout(['ls-files', '-u', '-z'])).stdout));
+  }
+
+  async operation(): Promise<OperationInProgress | undefined> {
+    const found = OPERATIONS.find(([, , marker]) => existsSync(join(this.path, marker)));
+    return found && { name: found[0], incoming: (await this.resolve([found[1]]))[0] };
+  }
+
+  async originUrl(): Promise<string | undefined> {
+    const args = ['config', '--get', 'remote.origin.url'];
+    return (await this.line(args, { allowExit: [1] })) || undefined;
+  }
+
+  /** A branch as `origin` has it, unless the local one has all of that too. */
+  async branch(name: string): Promise<NamedCommit | undefined> {
+    const names = [`refs/heads/${name}`, `refs/remotes/origin/${name}`, name];
+    const [local, tracked, other] = await this.resolve(names);
+    if (tracked && !(local && (await this.mergeBase(local, tracked)) === tracked)) {
+      return { name: `origin/${name}`, commit: tracked };
+    }
+    const commit = local ?? other;
+    return commit ? { name, commit } : undefined;
+  }
+
+  /** The named branch; with no name `main`, else the default branch of `origin`, else `master`. */
+  async baseBranch(name?: string): Promise<NamedCommit | undefined> {
+    const found = await this.branch(name ?? 'main');
+    if (found || name) return found;
+    const args = ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'];
+    const head = await this.line(args, { allowExit: [1] });
+    return this.branch(head.replace('refs/remotes/origin/', '') || 'master');
+  }
+
+  /** A plain `git fetch` from `origin`, with the checkout's own credentials. */
+  async fetch(refspecs: readonly string[], flags: readonly string[] = []): Promise<void> {
+    const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no'];
+    await this.inCheckout(['fetch', ...quiet, ...flags, '--', 'origin', ...refspecs]);
+  }
+
+  /** Deepens a shallow clone whose cut hides where the heads left the base. */
+  async ensureHistory(base: string, heads: readonly string[]): Promise<void> {
+    const isShallow = async (): Promise<boolean> =>
+      (await this.line(['rev-parse', '--is-shallow-repository'])) === 'true';
+    const isCut = async (): Promise<boolean> => {
+      if (!(await isShallow())) return false;
+      for (const head of heads) {
+        if (await this.line(['rev-list', '--max-parents=0', `${base}...${head}`])) return true;
+      }
+      return false;
+    };
+    if (!(await isCut())) return;
+    let why = 'its remote is shallow too';
+    try {
+      await this.fetch([], ['--unshallow']);
+      if (await isCut()) await this.fetch([base, ...heads], ['--unshallow']);
+    } catch (error) {
+      if (isKitError(error, 'ABORTED')) throw error;
+      why = messageOf(error);
+    }
+    if (!(await isCut())) return;
+    throw new KitError(
+      'SHALLOW_CLONE',
+      `This is a shallow clone that lacks the merge base, and it could not be deepened (${why}).`,
+      { suggestion: 'Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.' },
+    );
+  }
+}
