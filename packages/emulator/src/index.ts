@@ -1,1 +1,25 @@
-export {};
+export {
+  type Emulator,
+  type EmulatorEnv,
+  type EmulatorOptions,
+  startEmulator,
+} from './emulator.js';
+export type { Edit, Edits, FileMode } from './git/commit-stream.js';
+export type { RepositorySeed, SourceSeed } from './git/repositories.js';
+export type {
+  BranchRules,
+  CommitOptions,
+  Files,
+  MergeMethod,
+  Repository,
+} from './git/repository.js';
+export type { Comment, Pull, PullSeed } from './github/pulls.js';
+export type { Fault, RequestMatch } from './http/faults.js';
+export type { RequestHook } from './http/gateway.js';
+export type { LoggedRequest, Totals } from './http/log.js';
+export type { SessionSeed, TaskSeed } from './jules/controls.js';
+export { generatePatch, patchAdding } from './jules/patches.js';
+export type { Activity, ActivitySeed, SessionOutput, SessionState } from './jules/resources.js';
+export type { Agent, Reaction, Script, Task, Turn } from './jules/script.js';
+export type { Session } from './jules/session.js';
+export { DEFAULT_SETTINGS, type Settings } from './settings.js';

@@ -1,0 +1,123 @@
+import pLimit from 'p-limit';
+import type { Edits } from '../git/commit-stream.js';
+import { type Repository, USER } from '../git/repository.js';
+import { hexId } from '../ids.js';
+import type { World } from '../settings.js';
+
+export interface Comment {
+  id: number;
+  author: string;
+  body: string;
+  createdAt: number;
+}
+
+/** The live record of a pull request: a change to it shows in the next reply. */
+export interface Pull {
+  readonly repository: Repository;
+  readonly number: number;
+  readonly url: string;
+  readonly headRef: string;
+  readonly comments: Comment[];
+  baseRef: string;
+  headSha: string;
+  baseSha: string;
+  title: string;
+  body: string;
+  author: string;
+  draft: boolean;
+  state: 'open' | 'closed' | 'merged';
+  createdAt: number;
+  updatedAt: number;
+  closedAt?: number;
+  mergeCommit?: string;
+}
+
+export interface PullSeed
+  extends Partial<Pick<Pull, 'title' | 'body' | 'author' | 'draft' | 'state' | 'createdAt'>> {
+  /** The head branch. Default: a new one. */
+  head?: string;
+  base?: string;
+  /** Committed to the head branch first. */
+  edits?: Edits;
+  /** Where a new head branch starts. Default: the base. */
+  from?: string;
+}
+
+export class Pulls {
+  private readonly byRepository = new Map<Repository, Pull[]>();
+  private readonly inTurn = pLimit(1);
+
+  constructor(private readonly world: World) {}
+
+  /** Oldest first. */
+  of(repository: Repository): Pull[] {
+    const pulls = this.byRepository.get(repository) ?? [];
+    this.byRepository.set(repository, pulls);
+    return pulls;
+  }
+
+  open(repository: Repository, seed: PullSeed): Promise<Pull> {
+    return this.inTurn(async () => {
+      const number = this.of(repository).length + 1;
+      const { head = `change-${number}`, base = repository.defaultBranch, author = USER } = seed;
+      const { title = `Change ${number}`, state = 'open', createdAt = this.world.now() } = seed;
+      const baseSha = await repository.head(base);
+      const edits = seed.edits ?? (seed.head ? undefined : { [`${head}.txt`]: `${title}\n` });
+      let headSha = hexId(`${repository.fullName}#${number}`);
+      if (repository.hasGit) {
+        const options = { branch: head, from: seed.from ?? baseSha, message: title, author };
+        headSha = await (edits ? repository.commit(edits, options) : repository.head(head));
+        await repository.git(['update-ref', `refs/pull/${number}/head`, headSha]);
+      }
+      const pull: Pull = {
+        repository,
+        number,
+        url: `${repository.htmlUrl}/pull/${number}`,
+        headRef: head,
+        baseRef: base,
+        headSha,
+        baseSha,
+        title,
+        body: seed.body ?? '',
+        author,
+        draft: seed.draft ?? false,
+        state,
+        createdAt,
+        updatedAt: createdAt,
+        comments: [],
+      };
+      this.of(repository).push(pull);
+      return pull;
+    });
+  }
+
+  /** Brings open pull requests in line with their branches, however those were moved. */
+  async follow(repository: Repository): Promise<void> {
+    const open = (): Pull[] => this.of(repository).filter((pull) => pull.state === 'open');
+    if (!repository.hasGit || open().length === 0) return;
+    await this.inTurn(async () => {
+      const branches = await repository.branches();
+      let input = '';
+      for (const pull of open()) {
+        const head = branches.get(pull.headRef);
+        const base = branches.get(pull.baseRef);
+        if (!head || !base) {
+          this.setState(pull, 'closed');
+          continue;
+        }
+        pull.baseSha = base;
+        if (head === pull.headSha) continue;
+        pull.headSha = head;
+        pull.updatedAt = this.world.now();
+        input += `update refs/pull/${pull.number}/head ${head}\n`;
+      }
+      if (input) await repository.git(['update-ref', '--stdin'], { input });
+    });
+  }
+
+  setState(pull: Pull, state: Pull['state']): void {
+    pull.state = state;
+    pull.updatedAt = this.world.now();
+    pull.closedAt = state === 'open' ? undefined : pull.updatedAt;
+  }
+}

@@ -1,0 +1,100 @@
+import { type Edits, fileOf } from '../git/commit-stream.js';
+import { type Files, type Repository, USER } from '../git/repository.js';
+import type { Pulls } from '../github/pulls.js';
+import { patchAdding } from './patches.js';
+import type { Reaction } from './script.js';
+import type { Session } from './session.js';
+
+const BOT = 'google-labs-jules[bot]';
+
+/** The agent's copy of the code: it edits, keeps the session's patch current, and pushes. */
+export class Workspace {
+  /** The agent's newest commit. */
+  private own?: string;
+  private unpushed = false;
+  /** All edits so far, where there is no git to hold them. */
+  private written: Edits = {};
+
+  constructor(
+    private readonly session: Session,
+    private readonly pulls: Pulls,
+  ) {}
+
+  private get subject(): string {
+    return this.session.title.split('\n')[0]?.slice(0, 200) || 'Apply changes';
+  }
+
+  /** Fixes the base. False when the starting branch does not exist. */
+  async clone(): Promise<boolean> {
+    const { repository } = this.session.spec;
+    if (!repository) return true;
+    this.session.baseCommitId ??= await repository.resolve(this.session.task.branch ?? 'HEAD');
+    return this.session.baseCommitId !== undefined;
+  }
+
+  async edit(turn: Reaction): Promise<void> {
+    if (!turn.edits && !turn.mergeBase && !turn.stale) return;
+    const { repository } = this.session.spec;
+    if (!(await this.clone())) throw new Error('The starting branch does not exist.');
+    const base = this.session.baseCommitId;
+    if (repository?.hasGit && base) return this.commit(repository, base, turn);
+    const files = Object.entries(this.written).flatMap(([path, edit]) =>
+      edit === null ? [] : [[path, fileOf(edit).content.toString()] as const],
+    );
+    const edits = await this.editsOf(turn, async () => Object.fromEntries(files));
+    this.written = { ...this.written, ...edits };
+    this.session.patch = patchAdding(this.written);
+  }
+
+  /** Pushes new commits to the pull request's branch, and opens one the first time. */
+  async publish(at: number): Promise<void> {
+    const { session } = this;
+    const { repository, autoPr, sourceContext } = session.spec;
+    if (!repository || !(session.pull ?? (autoPr && session.patch))) return;
+    const slug = this.subject
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.slice(0, 5)
+      .join('-')
+      .slice(0, 60);
+    const head =
+      session.pull?.headRef ?? (sourceContext?.workingBranch || `${slug ?? 'jules'}-${session.id}`);
+    if (this.own && this.unpushed) await repository.setBranch(head, this.own);
+    this.unpushed = false;
+    if (session.pull) return this.pulls.follow(repository);
+    const link = `[${session.id}](https://jules.google.com/task/${session.id})`;
+    session.pull = await this.pulls.open(repository, {
+      head,
+      base: session.task.branch,
+      title: this.subject,
+      body: `${this.subject}\n\n---\n*PR created automatically by Jules for task ${link} started by @${USER}*`,
+      author: BOT,
+      createdAt: at,
+    });
+    session.pullOpenedAt = at;
+  }
+
+  private async editsOf({ edits = {} }: Reaction, files: () => Promise<Files>): Promise<Edits> {
+    return typeof edits === 'function' ? edits(await files(), this.session.messages) : edits;
+  }
+
+  private async commit(repository: Repository, base: string, turn: Reaction): Promise<void> {
+    const { pull, task } = this.session;
+    const own = this.own ?? pull?.headSha ?? base;
+    const pushed = pull && !this.unpushed ? await repository.resolve(pull.headRef) : undefined;
+    const tip = pushed ?? own;
+    const merged = turn.mergeBase ? await repository.head(task.branch) : undefined;
+    let tree: string | undefined;
+    if (turn.stale) tree = await repository.treeId(own);
+    else if (merged) tree = (await repository.mergeTree(tip, merged)).tree;
+    this.own = await repository.writeCommit({
+      parents: merged && merged !== tip ? [tip, merged] : [tip],
+      tree,
+      edits: await this.editsOf(turn, () => repository.files(tree ?? tip)),
+      message: merged ? `Merge branch '${task.branch}'` : this.subject,
+      author: BOT,
+    });
+    this.unpushed = true;
+    this.session.patch = await repository.diff(base, this.own);
+  }
+}
