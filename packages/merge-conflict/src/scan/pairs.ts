@@ -1,0 +1,106 @@
+import { type GitRepository, mergePairs, type TreeDiff } from '@jules-kit/git';
+import { clashesOf } from '../conflicts/clashes.js';
+import { pathsOf } from '../conflicts/judge.js';
+import { zip } from '../zip.js';
+import type { Candidate } from './survey.js';
+import type { PairClash } from './types.js';
+
+type Pair = [Candidate, Candidate];
+
+/** Two changes can interact only if one `claims` a key that the other claims or `needs`. */
+interface Footprint {
+  claims: Set<string>;
+  needs: Set<string>;
+}
+
+// No path holds a zero byte.
+const ANY_NEW_OR_REMOVED_FILE = '\0';
+
+function directoriesOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/**
+ * A rename is a removal and an addition, so it claims both names. A new file needs each directory
+ * above it, which a file of that name or a move of that directory would take away.
+ */
+function footprintOf(diffs: readonly TreeDiff[]): Footprint {
+  const files = diffs.flatMap((diff) => diff.files);
+  const added = files.filter(({ before }) => !before);
+  const reshapes = files.some(({ before, after }) => !before || !after);
+  return {
+    claims: new Set(diffs.flatMap((diff) => [...pathsOf(diff), ...diff.removedDirectories])),
+    needs: new Set([
+      ...added.flatMap(({ path }) => directoriesOf(path)),
+      ...(reshapes ? [ANY_NEW_OR_REMOVED_FILE] : []),
+    ]),
+  };
+}
+
+/** What the base has changed, since the merge base, that the change depends on. */
+function contactWithBase({ own, upstream }: Candidate): { touched: boolean; removed: boolean } {
+  const { claims, needs } = footprintOf([own]);
+  const uses = (path: string): boolean => claims.has(path) || needs.has(path);
+  const files = upstream.files.filter(({ path }) => uses(path));
+  const removed = files.some(({ after }) => !after) || upstream.removedDirectories.some(uses);
+  return { touched: removed || files.length > 0, removed };
+}
+
+/** The pairs that could clash, found through an index so that the others cost nothing. */
+function interactingPairs(candidates: readonly Candidate[]): Pair[] {
+  const footprints = candidates.map((candidate) => {
+    const footprint = footprintOf([candidate.own, candidate.effect]);
+    // Git looks among all new files for where a removed one went, so any of them can matter.
+    if (contactWithBase(candidate).removed) footprint.claims.add(ANY_NEW_OR_REMOVED_FILE);
+    return footprint;
+  });
+  const claimants = new Map<string, number[]>();
+  for (const [index, { claims }] of footprints.entries()) {
+    for (const key of claims) claimants.set(key, [...(claimants.get(key) ?? []), index]);
+  }
+  const count = candidates.length;
+  const codes = new Set<number>();
+  for (const [index, { claims, needs }] of footprints.entries()) {
+    for (const other of [...claims, ...needs].flatMap((key) => claimants.get(key) ?? [])) {
+      if (other !== index) codes.add(Math.min(index, other) * count + Math.max(index, other));
+    }
+  }
+  return [...codes]
+    .sort((x, y) => x - y)
+    .flatMap((code): Pair[] => {
+      const [a, b] = [candidates[Math.floor(code / count)], candidates[code % count]];
+      return a && b ? [[a, b]] : [];
+    });
+}
+
+/** Merges the pairs of changes that can interact, and reports those that clash. */
+export async function findPairClashes(
+  git: GitRepository,
+  candidates: readonly Candidate[],
+): Promise<{ pairs: PairClash[]; merged: number }> {
+  const touchingBase = new Set(candidates.filter((entry) => contactWithBase(entry).touched));
+  const trialsOf = ([a, b]: Pair): [string, string][] => {
+    // One that cannot land is compared without the base's own quarrel with it.
+    if (!a.merge.clean || !b.merge.clean) {
+      return [a.mergeBase === b.mergeBase ? [a.head, b.head] : [a.landed, b.landed]];
+    }
+    // Where the base touched the same files, which one goes first can decide it.
+    const bothWays = touchingBase.has(a) || touchingBase.has(b);
+    const aFirst: [string, string] = [a.landed, b.head];
+    return bothWays ? [aFirst, [b.landed, a.head]] : [aFirst];
+  };
+  const interacting = interactingPairs(candidates);
+  const trials = interacting.map(trialsOf);
+  const outcomes = await mergePairs(git, trials.flat());
+  let position = 0;
+  const pairs = zip(interacting, trials).flatMap(([[a, b], { length }]): PairClash[] => {
+    const own = outcomes.slice(position, (position += length));
+    const failed = own.filter(({ clean }) => !clean);
+    if (!failed[0]) return [];
+    const conflicts = clashesOf(failed[0]).map(({ path, kind }) => ({ filePath: path, kind }));
+    const first = failed[0] === own[0] ? a : b;
+    const oneWay = failed.length < own.length && { onlyWhenFirst: first.report.id };
+    return [{ a: a.report.id, b: b.report.id, conflicts, ...oneWay }];
+  });
+  return { pairs, merged: interacting.length };
+}
