@@ -323,7 +323,7 @@ importers:
   packages/endpoint-runner:
     dependencies:
       '@hono/node-server':
-        specifier: ^1.19.20
+        specifier: 1.19.20
         version: 1.19.20(hono@4.13.28)
       '@jules-kit/core':
         specifier: workspace:^

@@ -1,1 +1,11 @@
-export {};
+export * from './client/handler.js';
+export * from './run/handler.js';
+export * from './run/outcome.js';
+export * from './run/repository-rules.js';
+export * from './run/schema.js';
+export * from './sandbox/sandbox.js';
+export * from './server/instructions.js';
+export * from './server/login.js';
+export * from './server/schema.js';
+export * from './server/server.js';
+export * from './server/tunnel.js';

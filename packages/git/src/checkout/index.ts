@@ -1,1 +1,2 @@
-export {};
+export * from './checkout-maker.js';
+export type { CheckoutRequest, LocalCommit, RemoteAccess, RemoteRevision } from './types.js';

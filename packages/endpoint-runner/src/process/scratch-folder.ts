@@ -1,0 +1,73 @@
+import { chmod, lstat, mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { basename, join } from 'node:path';
+import { digest, systemCodeOf } from '@jules-kit/core';
+import { killMarked, signalProcess } from './kill.js';
+
+const MARKER = 'JULES_RUN_ID';
+const NAME = /^jules-(?:run|logs)-(\d+)-(\w{4})(\w{4})-\w{6}$/;
+
+// Containers can share a folder but not process ids, and a restarted one gets the same id again.
+const hostTag = (): string => digest(hostname()).slice(0, 4);
+const startTag = (): string => digest(performance.timeOrigin).slice(0, 4);
+
+/** Tools such as Go leave folders that their owner may not write to. */
+async function makeWritable(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeWritable(join(folder, entry.name));
+  }
+}
+
+/** A private folder whose name tells which process owns it, and the processes that work in it. */
+export class ScratchFolder {
+  private constructor(
+    readonly path: string,
+    private readonly createdAt: number,
+  ) {}
+
+  static async create(parent: string, kind: 'run' | 'logs'): Promise<ScratchFolder> {
+    await mkdir(parent, { recursive: true, mode: 0o700 });
+    const prefix = `jules-${kind}-${process.pid}-${hostTag()}${startTag()}-`;
+    return new ScratchFolder(await mkdtemp(join(await realpath(parent), prefix)), Date.now());
+  }
+
+  /** Removes this user's folders in `parent` whose owner has gone. Live runners keep theirs. */
+  static async removeLeftovers(parent: string): Promise<void> {
+    const removeIfOrphan = async (name: string): Promise<void> => {
+      const [, pid, host, start] = NAME.exec(name) ?? [];
+      if (host !== hostTag()) return;
+      const alive =
+        Number(pid) === process.pid ? start === startTag() : signalProcess(Number(pid), 0);
+      if (alive) return;
+      const stats = await lstat(join(parent, name));
+      if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return;
+      await new ScratchFolder(join(parent, name), stats.birthtimeMs).remove();
+    };
+    const names = await readdir(parent).catch((): string[] => []);
+    // Another runner may be removing the same folder, and one that resists must not stop this one.
+    await Promise.allSettled(names.filter((name) => NAME.test(name)).map(removeIfOrphan));
+  }
+
+  /** The variable that ties a process to this folder. */
+  get marker(): Record<string, string> {
+    return { [MARKER]: basename(this.path) };
+  }
+
+  killProcesses(): Promise<void> {
+    return killMarked(`${MARKER}=${basename(this.path)}`, this.createdAt);
+  }
+
+  async remove(): Promise<void> {
+    await this.killProcesses();
+    const remove = (): Promise<void> =>
+      rm(this.path, { recursive: true, force: true, maxRetries: 3 });
+    try {
+      await remove();
+    } catch (error) {
+      if (!['EACCES', 'EPERM'].includes(systemCodeOf(error) ?? '')) throw error;
+      await makeWritable(this.path).catch(() => {});
+      await remove();
+    }
+  }
+}

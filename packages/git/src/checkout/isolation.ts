@@ -1,0 +1,37 @@
+import type { GitOptions } from '../plumbing/index.js';
+import type { CheckoutRequest, RemoteAccess } from './types.js';
+
+const NOWHERE = '/dev/null';
+
+/**
+ * Someone else chooses the URL, so git must not find the user's credential helpers, `.netrc`,
+ * URL rewrites or filters, and may use one transport only.
+ */
+export function isolated(request: CheckoutRequest, remote?: RemoteAccess): GitOptions {
+  const scheme = remote && /^https?(?=:)/.exec(remote.url)?.[0];
+  return {
+    remote,
+    signal: request.signal,
+    env: {
+      ...request.env,
+      HOME: NOWHERE,
+      NETRC: undefined,
+      XDG_CONFIG_HOME: undefined,
+      GIT_CONFIG_COUNT: undefined,
+      GIT_CONFIG_GLOBAL: NOWHERE,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_ALLOW_PROTOCOL: scheme ?? 'file',
+    },
+    config: {
+      'http.followRedirects': remote?.followRedirects ? 'initial' : 'false',
+      'checkout.workers': '0',
+      // Every checkout copies the objects, and a few packs copy faster than many loose files.
+      'fetch.unpackLimit': '1',
+      // Repacking must finish while the mirror is locked.
+      'gc.auto': '6700',
+      'gc.autoDetach': 'false',
+      'maintenance.auto': 'true',
+      'maintenance.autoDetach': 'false',
+    },
+  };
+}

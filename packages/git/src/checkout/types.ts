@@ -1,0 +1,34 @@
+import type { Environment } from '@jules-kit/core';
+import type { GitRemote } from '../plumbing/index.js';
+
+export interface RemoteAccess extends GitRemote {
+  /** Off unless set, because a redirect leads past whatever admitted the URL. */
+  followRedirects?: boolean;
+}
+
+export interface RemoteRevision {
+  url: string;
+  /** A branch, a tag, a commit hash, or another ref such as `refs/pull/7/head`. */
+  ref: string;
+}
+
+export interface LocalCommit {
+  /** A bare repository. It may be a partial clone. */
+  gitDir: string;
+  /** A full hash. The commit need not be on a branch. */
+  commit: string;
+  /** What the repository is a copy of: the source of missing files, and the checkout's origin. */
+  remote?: GitRemote;
+}
+
+export interface CheckoutRequest {
+  source: RemoteRevision | LocalCommit;
+  /** Where the checkout goes. It must be empty or absent. */
+  folder: string;
+  /** Asked before each repository is contacted, submodules included. It throws to refuse one. */
+  access(url: string): Promise<RemoteAccess>;
+  /** Added to the environment of each git process. */
+  env?: Environment;
+  signal?: AbortSignal;
+  onSubmodule?(path: string, url: string): unknown;
+}
