@@ -60,7 +60,8 @@ export function messageOf(error: unknown): string {
 
 /** The `code` of a Node system error, such as `ENOENT`. */
 export function systemCodeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  return typeof code === 'string' ? code : undefined;
 }
 
 export function toFailure(error: unknown): Failure {
@@ -82,10 +83,20 @@ export function toFailure(error: unknown): Failure {
 }
 
 /** Reports an error under another code, and keeps the first one as its `reason`. */
-export function recode(error: unknown, code: string, prefix = ''): KitError {
+export function recode(
+  error: unknown,
+  code: string,
+  prefix = '',
+  overrides: KitErrorOptions = {},
+): KitError {
   const failure = toFailure(error);
   const reason = failure.reason ?? failure.code;
-  return new KitError(code, prefix + failure.message, { ...failure, reason, cause: error });
+  return new KitError(code, prefix + failure.message, {
+    ...failure,
+    reason,
+    cause: error,
+    ...overrides,
+  });
 }
 
 /** The shared code for an HTTP error status. */

@@ -1,0 +1,61 @@
+import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { attempt, writeFileSafely } from '@jules-kit/core';
+import QuickLRU from 'quick-lru';
+import { type ActivityLog, ActivityLogSchema } from './log.js';
+
+const DAY_MS = 86_400_000;
+const KEEP_MS = 30 * DAY_MS;
+
+/** Activity logs by session. The folder is disposable: any trouble with it only costs requests. */
+export class ActivityCache {
+  readonly #memory = new QuickLRU<string, ActivityLog>({ maxSize: 500 });
+  #swept = false;
+
+  constructor(private readonly folder: string | undefined) {}
+
+  async get(sessionId: string): Promise<ActivityLog | undefined> {
+    const held = this.#memory.get(sessionId);
+    if (held || !this.folder) return held;
+    const path = fileOf(this.folder, sessionId);
+    const stored = await attempt(async () =>
+      ActivityLogSchema.parse(JSON.parse(await readFile(path, 'utf8'))),
+    );
+    if (!stored.success) return undefined;
+    this.#memory.set(sessionId, stored.data);
+    return stored.data;
+  }
+
+  async set(sessionId: string, log: ActivityLog): Promise<void> {
+    this.#memory.set(sessionId, log);
+    const { folder } = this;
+    if (!folder) return;
+    await attempt(async () => {
+      const options = { private: true, durable: false };
+      await writeFileSafely(fileOf(folder, sessionId), JSON.stringify(log), options);
+      if (this.#swept) return;
+      this.#swept = true;
+      await sweepDaily(folder);
+    });
+  }
+
+  async delete(sessionId: string): Promise<void> {
+    this.#memory.delete(sessionId);
+    const { folder } = this;
+    if (folder) await attempt(() => rm(fileOf(folder, sessionId), { force: true }));
+  }
+}
+
+function fileOf(folder: string, sessionId: string): string {
+  return join(folder, `${encodeURIComponent(sessionId)}.json`);
+}
+
+async function sweepDaily(folder: string): Promise<void> {
+  const ageOf = async (name: string): Promise<number> =>
+    Date.now() - (await stat(join(folder, name))).mtimeMs;
+  if ((await ageOf('swept').catch(() => Infinity)) < DAY_MS) return;
+  await writeFile(join(folder, 'swept'), '', { mode: 0o600 });
+  for (const name of await readdir(folder)) {
+    if ((await ageOf(name).catch(() => 0)) > KEEP_MS) await rm(join(folder, name), { force: true });
+  }
+}

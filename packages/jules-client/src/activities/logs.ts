@@ -1,0 +1,137 @@
+import type { ActivityListOptions, CallOptions, JulesApi } from '../api/jules-api.js';
+import { FIELDS, withoutArtifactBodies } from '../api/masks.js';
+import type { Activity, Session } from '../api/resources.js';
+import { isNewer, millisOf, timestampOf } from '../api/timestamps.js';
+import type { ActivityCache } from './cache.js';
+import { kindOf } from './describe.js';
+import { type ActivityLog, emptyLog, extendLog } from './log.js';
+
+/** A session, or only its id. Its state and times, where known, make the first read smaller. */
+export type SessionRef = Pick<Session, 'id' | 'state' | 'createTime' | 'updateTime'>;
+
+export interface LogOptions extends CallOptions, Pick<ActivityListOptions, 'awaitFeed'> {
+  /** Whether the end of a log answers the caller's question. Without it, all is read. */
+  suffices?: (log: ActivityLog) => boolean;
+  /** How many of the newest activities the log must hold, where there are so many. */
+  count?: number;
+}
+
+export interface RecentOptions extends CallOptions {
+  count: number;
+  /** Only activities after this RFC 3339 time. */
+  since?: string | undefined;
+  /** Whole API objects, with their patches and screenshots. */
+  full?: boolean | undefined;
+}
+
+const KEEP = 100;
+const WINDOW_MS = 30 * 60_000;
+// An activity may appear late with an earlier time, so each read overlaps the one before.
+const OVERLAP_MS = 10_000;
+const OVERLAP_COUNT = 20;
+const ACTIVE_STATES = new Set([
+  undefined,
+  'STATE_UNSPECIFIED',
+  'QUEUED',
+  'PLANNING',
+  'IN_PROGRESS',
+]);
+
+/** Reads activity logs so that a read costs what is new, not what exists. */
+export class ActivityLogs {
+  constructor(
+    private readonly api: JulesApi,
+    private readonly cache: ActivityCache,
+  ) {}
+
+  async read(session: SessionRef, options: LogOptions = {}): Promise<ActivityLog> {
+    const cached = await this.cache.get(session.id);
+    const log = await this.#readEnough(session, cached, options);
+    const changed =
+      log.total !== cached?.total ||
+      log.whole !== cached.whole ||
+      log.recent.length > cached.recent.length;
+    if (changed) await this.cache.set(session.id, log);
+    return log;
+  }
+
+  /** The newest activities, oldest first. */
+  async recent(session: SessionRef, options: RecentOptions): Promise<Activity[]> {
+    const { count, since, full, signal } = options;
+    if (since) return this.#newestSince(session.id, since, options);
+    const log = await this.read(session, { count, suffices: () => true, signal });
+    const newest = log.recent.slice(-count);
+    if (!full || !newest[0]) return this.withNewKinds(session.id, newest, options);
+    return this.#newestSince(session.id, timestampOf(millisOf(newest[0].createTime) - 1), options);
+  }
+
+  /** A mask drops kinds of activity that are newer than this client, so those are read whole. */
+  withNewKinds(id: string, activities: Activity[], { signal }: CallOptions): Promise<Activity[]> {
+    return Promise.all(
+      activities.map(async (activity) =>
+        kindOf(activity) || !this.api.accepts.masks
+          ? activity
+          : withoutArtifactBodies(await this.api.getActivity(id, activity.id, { signal })),
+      ),
+    );
+  }
+
+  forget(sessionId: string): Promise<void> {
+    return this.cache.delete(sessionId);
+  }
+
+  async #newestSince(id: string, since: string, options: RecentOptions): Promise<Activity[]> {
+    const { count, full, signal } = options;
+    const fields = full ? undefined : FIELDS.activityBrief;
+    let newest: Activity[] = [];
+    for await (const activity of this.api.activities(id, { since, fields, signal })) {
+      newest.push(full ? activity : withoutArtifactBodies(activity));
+      if (newest.length >= 2 * count) newest = newest.slice(-count);
+    }
+    return full ? newest.slice(-count) : this.withNewKinds(id, newest.slice(-count), options);
+  }
+
+  async #readEnough(
+    session: SessionRef,
+    cached: ActivityLog | undefined,
+    { suffices, count = 1, ...options }: LogOptions,
+  ): Promise<ActivityLog> {
+    const keep = Math.max(KEEP, count, cached?.recent.length ?? 0);
+    const extend = (log: ActivityLog, since?: string): Promise<ActivityLog> => {
+      const reading = { ...options, since, fields: FIELDS.activityBrief };
+      return extendLog(log, this.api.activities(session.id, reading), keep);
+    };
+    const answers = (log: ActivityLog): boolean =>
+      log.whole
+        ? log.recent.length >= Math.min(count, log.total)
+        : log.recent.length >= count && suffices?.(log) === true;
+
+    if (cached?.recent.length && (cached.whole || suffices)) {
+      const log = await extend(cached, cursorOf(cached));
+      if (answers(log)) return log;
+    } else if (suffices) {
+      for (const start of this.#windowStarts(session)) {
+        if (!this.api.accepts.timeFilter) break;
+        const log = await extend(emptyLog(false), timestampOf(start));
+        if (answers(log)) return log;
+        if (log.total > 0) break;
+      }
+    }
+    return extend(emptyLog(true));
+  }
+
+  /** Where a log probably ends: now for a working session, else when it last changed. */
+  #windowStarts({ state, createTime, updateTime }: SessionRef): number[] {
+    const now = this.api.serverTime();
+    const changed = Math.min(now, millisOf(updateTime) || now);
+    const earlier = changed < now - WINDOW_MS ? [changed] : [];
+    const ends = ACTIVE_STATES.has(state) ? [now, ...earlier] : [changed];
+    return ends.map((end) => end - WINDOW_MS).filter((start) => start > millisOf(createTime));
+  }
+}
+
+function cursorOf({ recent }: ActivityLog): string | undefined {
+  const byTime = { createTime: timestampOf(millisOf(recent.at(-1)?.createTime) - OVERLAP_MS) };
+  const byCount = recent.at(-OVERLAP_COUNT);
+  return isNewer(byCount, byTime) ? byCount?.createTime : byTime.createTime;
+}

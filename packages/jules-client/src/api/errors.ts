@@ -1,0 +1,78 @@
+import { codeForStatus, KitError, type KitErrorOptions, oneLine } from '@jules-kit/core';
+import * as z from 'zod';
+
+interface RequestFacts {
+  /** False when the server surely did nothing, so that sending again cannot repeat a write. */
+  mayHaveActed: boolean;
+  retryAfterMs?: number;
+}
+
+/** A request to Jules that failed. */
+export class RequestError extends KitError implements RequestFacts {
+  readonly mayHaveActed: boolean;
+  readonly retryAfterMs?: number;
+
+  constructor(code: string, message: string, options: KitErrorOptions & RequestFacts) {
+    super(code, message, options);
+    this.mayHaveActed = options.mayHaveActed;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}
+
+const EnvelopeSchema = z.object({
+  error: z.object({ message: z.string().optional(), status: z.string().optional() }),
+});
+
+const SUGGESTIONS: Record<string, string> = {
+  AUTH_FAILED:
+    'Jules refused the API key. Check JULES_API_KEY, or make a new key at https://jules.google.com/settings.',
+  NOT_FOUND: 'Check the id, and that the API key belongs to the same account.',
+  RATE_LIMITED: 'Jules is throttling this account. Wait, then try again.',
+  SERVER_ERROR: 'Jules is having trouble. Try again shortly.',
+  INVALID_REQUEST: 'Check the values that were sent, and the state of the session.',
+  QUOTA_REFUSED:
+    'Either every session slot is taken or the daily quota is spent; Jules does not say which. Wait for a session to finish, or archive one that waits for you.',
+};
+
+export function errorFromReply(
+  request: string,
+  status: number,
+  body: unknown,
+  retryAfterMs: number | undefined,
+): RequestError {
+  const detail = EnvelopeSchema.safeParse(body).data?.error;
+  const refusedCreate = request === 'POST sessions' && detail?.status === 'FAILED_PRECONDITION';
+  const code = refusedCreate ? 'QUOTA_REFUSED' : codeForStatus(status);
+  const answer = [status, detail?.status].filter(Boolean).join(' ');
+  const why = detail?.message ? `: ${oneLine(detail.message, 500)}` : '.';
+  return new RequestError(code, `Jules answered ${answer} to ${request}${why}`, {
+    status,
+    recoverable: ['RATE_LIMITED', 'SERVER_ERROR', 'QUOTA_REFUSED'].includes(code),
+    suggestion:
+      status < 400 ? 'Check JULES_BASE_URL; redirects are not followed.' : SUGGESTIONS[code],
+    mayHaveActed: code === 'SERVER_ERROR',
+    retryAfterMs,
+  });
+}
+
+export function unreadableReply(request: string): RequestError {
+  return new RequestError(
+    'SERVER_ERROR',
+    `The reply to ${request} is not the JSON that Jules sends.`,
+    {
+      recoverable: true,
+      suggestion: 'Check JULES_BASE_URL, and any proxy or sign-in page on the way.',
+      mayHaveActed: true,
+    },
+  );
+}
+
+const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_/;
+
+export function networkError(request: string, host: string, why: string): RequestError {
+  return new RequestError('NETWORK_ERROR', `No answer from ${host} to ${request}: ${why}.`, {
+    recoverable: true,
+    suggestion: 'Check the network, HTTPS_PROXY and JULES_BASE_URL.',
+    mayHaveActed: !NEVER_CONNECTED.test(why),
+  });
+}

@@ -1,0 +1,230 @@
+import { type Clock, isKitError, recode, systemClock } from '@jules-kit/core';
+import {
+  type ActivityPage,
+  ActivityPageReply,
+  ActivityReply,
+  EmptyReply,
+  type SessionPage,
+  SessionPageReply,
+  SessionReply,
+  type SourcePage,
+  SourcePageReply,
+} from './pages.js';
+import { paginate, Reader } from './reader.js';
+import { type Activity, type Session, type Source, SourceSchema } from './resources.js';
+import { Retrier } from './retrier.js';
+import { parseSessionId } from './session-id.js';
+import { isNewer } from './timestamps.js';
+import { type ApiRequest, type RequestTrace, Transport } from './transport.js';
+
+export const DEFAULT_JULES_BASE_URL = 'https://jules.googleapis.com/v1alpha';
+const MAX_PAGE_SIZE = 100;
+
+export interface JulesApiOptions {
+  apiKey: string;
+  baseUrl?: string | undefined;
+  /** How long a request may stay silent. Default 30 s. */
+  timeoutMs?: number | undefined;
+  /** Further tries after a passing fault. Default 4. */
+  retries?: number | undefined;
+  /** Reads in flight at once, for all users of this client together. Default 16. */
+  concurrency?: number | undefined;
+  clock?: Clock | undefined;
+  onRequest?: ((trace: RequestTrace) => void) | undefined;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+}
+
+export interface ReadOptions extends CallOptions {
+  /** A mask for one resource, such as a value of `FIELDS`. */
+  fields?: string | undefined;
+}
+
+export interface PageOptions extends ReadOptions {
+  pageSize?: number | undefined;
+  pageToken?: string | undefined;
+}
+
+export interface SessionListOptions extends PageOptions {
+  archived?: 'active' | 'archived' | 'all' | undefined;
+}
+
+export interface ActivityListOptions extends PageOptions {
+  /** Only activities after this RFC 3339 time. */
+  since?: string | undefined;
+  /** False gives the 404 of a new session's feed at once, in place of waiting for the feed. */
+  awaitFeed?: boolean | undefined;
+}
+
+const ARCHIVE_FILTERS = {
+  active: undefined,
+  archived: 'archived = true',
+  all: 'archived = true OR archived = false',
+};
+
+/** The ten methods of the API that are safe to repeat. `JulesClient` adds the other two. */
+export class JulesApi {
+  readonly clock: Clock;
+  protected readonly transport: Transport;
+  protected readonly retrier: Retrier;
+  readonly #reader: Reader;
+
+  constructor(options: JulesApiOptions) {
+    const { apiKey, onRequest, clock = systemClock, baseUrl = DEFAULT_JULES_BASE_URL } = options;
+    const { timeoutMs = 30_000, retries = 4, concurrency = 16 } = options;
+    this.clock = clock;
+    this.transport = new Transport({ apiKey, baseUrl, timeoutMs, clock, onRequest });
+    this.retrier = new Retrier({ clock, retries, concurrency });
+    this.#reader = new Reader(this.transport, this.retrier);
+  }
+
+  /** Which savings the server has not refused so far. */
+  get accepts(): Readonly<{ masks: boolean; timeFilter: boolean }> {
+    return this.#reader.accepted;
+  }
+
+  /** A time of our clock (by default, now) as the server's clock reads it. */
+  serverTime(localMs: number = this.clock.now()): number {
+    return localMs + this.transport.clockSkewMs;
+  }
+
+  listSources(options: PageOptions & { filter?: string } = {}): Promise<SourcePage> {
+    const page = pageRead('sources', options, options.filter);
+    return this.#reader.get({ ...page, path: 'sources', reply: SourcePageReply });
+  }
+
+  async *sources(options: PageOptions = {}): AsyncGenerator<Source> {
+    const read = (pageToken?: string): Promise<SourcePage> =>
+      this.listSources({ ...options, pageToken });
+    for await (const page of paginate(read, options.pageToken)) yield* page.sources;
+  }
+
+  /** `name` is a source's name or id, such as `sources/github/acme/shop`. */
+  getSource(name: string, options: ReadOptions = {}): Promise<Source> {
+    const id = name
+      .replace(/^sources\//, '')
+      .split('/')
+      .map(encodeURIComponent)
+      .join('/');
+    return this.#reader.get({ ...options, path: `sources/${id}`, reply: SourceSchema });
+  }
+
+  listSessions(options: SessionListOptions = {}): Promise<SessionPage> {
+    const page = pageRead('sessions', options, ARCHIVE_FILTERS[options.archived ?? 'active']);
+    return this.#reader.get({ ...page, path: 'sessions', reply: SessionPageReply });
+  }
+
+  sessionPages(options: SessionListOptions = {}): AsyncGenerator<SessionPage> {
+    return paginate((pageToken) => this.listSessions({ ...options, pageToken }), options.pageToken);
+  }
+
+  /** Newest first. Leaving the loop stops the paging. */
+  async *sessions(options: SessionListOptions = {}): AsyncGenerator<Session> {
+    for await (const page of this.sessionPages(options)) yield* page.sessions;
+  }
+
+  async getSession(id: string, options: ReadOptions = {}): Promise<Session> {
+    return this.#reader.get({ ...options, path: sessionPath(id), reply: SessionReply });
+  }
+
+  /** Deletes the session for good. */
+  async deleteSession(id: string, { signal }: CallOptions = {}): Promise<void> {
+    const request = { method: 'DELETE', path: sessionPath(id), reply: EmptyReply, signal } as const;
+    let replyWasLost = false;
+    await this.retrier.repeatable(async () => {
+      try {
+        await this.transport.send(request);
+      } catch (error) {
+        if (replyWasLost && isKitError(error, 'NOT_FOUND')) return;
+        replyWasLost ||= isKitError(error, 'SERVER_ERROR', 'NETWORK_ERROR');
+        throw error;
+      }
+    }, signal);
+  }
+
+  async approvePlan(id: string, options: CallOptions = {}): Promise<void> {
+    await this.#act({ ...options, path: `${sessionPath(id)}:approvePlan`, reply: EmptyReply });
+  }
+
+  async archiveSession(id: string, options: CallOptions = {}): Promise<Session> {
+    return this.#act({ ...options, path: `${sessionPath(id)}:archive`, reply: SessionReply });
+  }
+
+  async unarchiveSession(id: string, options: CallOptions = {}): Promise<Session> {
+    return this.#act({ ...options, path: `${sessionPath(id)}:unarchive`, reply: SessionReply });
+  }
+
+  async listActivities(id: string, options: ActivityListOptions = {}): Promise<ActivityPage> {
+    const { since, awaitFeed = true } = options;
+    const read = (): Promise<ActivityPage> =>
+      this.#reader.get({
+        ...pageRead('activities', options),
+        path: `${sessionPath(id)}/activities`,
+        timeFilter: since && `create_time > ${JSON.stringify(since)}`,
+        reply: ActivityPageReply,
+      });
+    const page = await (awaitFeed ? this.onceReady(id, read, options) : read());
+    if (!since) return page;
+    const activities = page.activities.filter((item) => isNewer(item, { createTime: since }));
+    return { ...page, activities };
+  }
+
+  /** Oldest first, one page in memory at a time. */
+  async *activities(id: string, options: ActivityListOptions = {}): AsyncGenerator<Activity> {
+    const read = (pageToken?: string): Promise<ActivityPage> =>
+      this.listActivities(id, { ...options, pageToken });
+    for await (const page of paginate(read, options.pageToken)) yield* page.activities;
+  }
+
+  async getActivity(id: string, activityId: string, options: ReadOptions = {}): Promise<Activity> {
+    const path = `${sessionPath(id)}/activities/${encodeURIComponent(activityId)}`;
+    return this.#reader.get({ ...options, path, reply: ActivityReply });
+  }
+
+  /** A session that is starting answers 404 like an unknown one. Only the first is waited for. */
+  protected async onceReady<Reply>(
+    id: string,
+    send: () => Promise<Reply>,
+    { signal }: CallOptions,
+  ): Promise<Reply> {
+    let known: Session | undefined;
+    const isStarting = async (error: unknown): Promise<boolean> => {
+      if (!isKitError(error, 'NOT_FOUND')) return false;
+      known ??= await this.getSession(id, { fields: 'id', signal });
+      return true;
+    };
+    try {
+      return await this.retrier.while(send, isStarting, signal);
+    } catch (error) {
+      if (!known || !isKitError(error, 'NOT_FOUND')) throw error;
+      throw recode(error, 'NOT_READY', `Session ${known.id} has not started yet. `, {
+        recoverable: true,
+        suggestion: 'Try again once it has left the queue.',
+      });
+    }
+  }
+
+  #act<Reply>(request: Omit<ApiRequest<Reply>, 'method'>): Promise<Reply> {
+    const send = (): Promise<Reply> =>
+      this.transport.send({ ...request, method: 'POST', body: {} });
+    return this.retrier.repeatable(send, request.signal);
+  }
+}
+
+export function sessionPath(id: string): string {
+  return `sessions/${parseSessionId(id)}`;
+}
+
+function pageRead(
+  list: string,
+  { pageSize = MAX_PAGE_SIZE, pageToken, fields, signal }: PageOptions,
+  filter?: string,
+): ReadOptions & Pick<ApiRequest<unknown>, 'query'> {
+  return {
+    query: { pageSize, pageToken, filter },
+    fields: fields && `nextPageToken,${list}(${fields})`,
+    signal,
+  };
+}

@@ -1,0 +1,29 @@
+import type { ExecuteOptions } from '@jules-kit/core';
+import * as z from 'zod';
+import { FIELDS } from '../api/masks.js';
+import type { Source } from '../api/resources.js';
+import { ClientHandler } from '../client-handler.js';
+
+export const ListSourcesInputSchema = z.object({
+  branches: z.boolean().default(true).describe("Include each repository's branches"),
+});
+
+export class ListSourcesHandler extends ClientHandler<
+  typeof ListSourcesInputSchema,
+  { sources: Source[] }
+> {
+  protected readonly schema = ListSourcesInputSchema;
+
+  protected async run(
+    { branches }: z.output<typeof ListSourcesInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<{ sources: Source[] }> {
+    const sources: Source[] = [];
+    const fields = branches ? undefined : FIELDS.sourceBrief;
+    for await (const source of this.client.sources({ fields, signal })) {
+      if (!branches) delete source.githubRepo?.branches;
+      sources.push(source);
+    }
+    return { sources };
+  }
+}

@@ -1,0 +1,166 @@
+import type { ActivityLog } from '../activities/log.js';
+import type { Session } from '../api/resources.js';
+import { isNewer, millisOf } from '../api/timestamps.js';
+import { outputChangeSetsOf, pullRequestOf } from '../patch/outputs.js';
+
+export type Status =
+  | 'running'
+  | 'completed'
+  | 'failed'
+  | 'cancelled'
+  | 'awaiting_plan'
+  | 'awaiting_user_feedback'
+  | 'paused';
+
+export type Outcome = 'pull_request' | 'patch' | 'no_changes';
+
+export interface SessionStatus {
+  status: Status;
+  /** What a completed session produced. */
+  outcome?: Outcome;
+  /** Running, but silent past the limit. */
+  stalled?: true;
+}
+
+export interface Evidence {
+  session: Session;
+  log: ActivityLog;
+  /** The time on the server's clock. */
+  now: number;
+  stallMs?: number | undefined;
+  /** A patch was found that no base commit marks. */
+  hasUnmarkedPatch?: boolean | undefined;
+  /** The session was started with AUTO_CREATE_PR, which later reads do not show. */
+  expectsPullRequest?: boolean | undefined;
+}
+
+export const DEFAULT_STALL_MS = 30 * 60_000;
+// The slowest reply to a message on record took eight minutes.
+const STATE_LAG_MS = 10 * 60_000;
+const PULL_REQUEST_LAG_MS = 2 * 60_000;
+
+const STATUS_OF_STATE = new Map<string | undefined, Status>([
+  ['QUEUED', 'running'],
+  ['PENDING', 'running'],
+  ['PLANNING', 'running'],
+  ['IN_PROGRESS', 'running'],
+  ['RUNNING', 'running'],
+  ['AWAITING_PLAN_APPROVAL', 'awaiting_plan'],
+  ['AWAITING_USER_FEEDBACK', 'awaiting_user_feedback'],
+  ['AWAITING_USER_INPUT', 'awaiting_user_feedback'],
+  ['PAUSED', 'paused'],
+  ['COMPLETED', 'completed'],
+  ['FAILED', 'failed'],
+  ['CANCELLED', 'cancelled'],
+  ['CANCELED', 'cancelled'],
+]);
+
+/** What `state` alone claims; undefined for a missing or unknown one. */
+export function claimedStatus(session: Pick<Session, 'state'>): Status | undefined {
+  return STATUS_OF_STATE.get(session.state);
+}
+
+export function isFinished(status: string | undefined): boolean {
+  return status === 'completed' || status === 'failed' || status === 'cancelled';
+}
+
+export function needsPerson({ status, stalled }: { status: string; stalled?: true }): boolean {
+  return stalled === true || ['awaiting_plan', 'awaiting_user_feedback', 'paused'].includes(status);
+}
+
+export function lastSignOfLife(session: Session, log: ActivityLog): number | undefined {
+  return (
+    Math.max(millisOf(log.recent.at(-1)?.createTime), millisOf(session.createTime)) || undefined
+  );
+}
+
+export function outcomeOf({ session, log, hasUnmarkedPatch }: Omit<Evidence, 'now'>): Outcome {
+  if (pullRequestOf(session)) return 'pull_request';
+  const inOutputs = outputChangeSetsOf(session).some(
+    ({ gitPatch }) => gitPatch?.unidiffPatch || gitPatch?.baseCommitId,
+  );
+  return inOutputs || log.latest.patch || hasUnmarkedPatch ? 'patch' : 'no_changes';
+}
+
+/** What a session is really doing. Every interface gets its status from here. */
+export function deriveStatus(evidence: Evidence): SessionStatus {
+  const { session, log, now, stallMs = DEFAULT_STALL_MS } = evidence;
+  const silentMs = now - (lastSignOfLife(session, log) ?? now);
+  const status = correctClaim(evidence, silentMs);
+  if (status === 'completed') return { status, outcome: outcomeOf(evidence) };
+  if (session.archived && status !== 'failed') return { status: 'cancelled' };
+  return status === 'running' && silentMs > stallMs ? { status, stalled: true } : { status };
+}
+
+function correctClaim(evidence: Evidence, silentMs: number): Status {
+  const { session, log } = evidence;
+  const { plan, approval, userMessage, agentMessage } = log.latest;
+  const stateMayLag = silentMs < STATE_LAG_MS;
+  const claimed = claimedStatus(session);
+  switch (claimed) {
+    case 'completed':
+      return wasResumed(log, claimed) ? 'running' : judgeCompleted(evidence, silentMs);
+    case 'failed':
+      return wasResumed(log, claimed) ? 'running' : claimed;
+    case 'awaiting_plan': {
+      const answered = isNewer(approval, plan) || log.recent.at(-1)?.userMessaged !== undefined;
+      return answered && stateMayLag ? 'running' : claimed;
+    }
+    case 'awaiting_user_feedback':
+      return isNewer(userMessage, agentMessage) && stateMayLag ? 'running' : claimed;
+    case 'paused':
+      // Archiving may also pause a session that had already ended.
+      return (session.archived && standingEnding(log)) || claimed;
+    case undefined:
+      return standingEnding(log) ?? 'running';
+    default:
+      return claimed;
+  }
+}
+
+function standingEnding(log: ActivityLog): Status | undefined {
+  const { ending } = log.latest;
+  if (!ending) return undefined;
+  const status = ending.sessionFailed ? 'failed' : 'completed';
+  return wasResumed(log, status) ? undefined : status;
+}
+
+function wasResumed({ latest, recent }: ActivityLog, ended: 'completed' | 'failed'): boolean {
+  const { ending, approval, userMessage } = latest;
+  if (ending) return isNewer(userMessage, ending) || isNewer(approval, ending);
+  // With no ending event, only the last word can be newer than the ending. An approval
+  // there is usually the automatic one, followed by a failure that left no event.
+  const last = recent.at(-1);
+  return Boolean(last?.userMessaged ?? (ended === 'completed' && last?.planApproved));
+}
+
+function judgeCompleted(evidence: Evidence, silentMs: number): Status {
+  const { session, log, expectsPullRequest } = evidence;
+  const { plan, approval, agentMessage, userMessage, ending } = log.latest;
+  const outcome = outcomeOf(evidence);
+  if (outcome === 'no_changes' && plan && !approval) return 'awaiting_plan';
+  const spokeLast = isNewer(agentMessage, userMessage) && isNewer(agentMessage, ending);
+  if (!session.outputs?.length && spokeLast) return 'awaiting_user_feedback';
+  const pullRequestDue = expectsPullRequest && outcome === 'patch' && !session.archived;
+  return pullRequestDue && silentMs < PULL_REQUEST_LAG_MS ? 'running' : 'completed';
+}
+
+/** Whether the end of a log decides the status as the whole log would. */
+export function decidesStatus(session: Session, log: ActivityLog): boolean {
+  const { ending, plan, agentMessage } = log.latest;
+  switch (claimedStatus(session)) {
+    case 'running':
+    case 'cancelled':
+      return true;
+    case 'awaiting_plan':
+      return plan !== undefined;
+    case 'awaiting_user_feedback':
+      return agentMessage !== undefined;
+    case 'paused':
+      return !session.archived || ending !== undefined;
+    case 'completed':
+      return ending !== undefined && outcomeOf({ session, log }) !== 'no_changes';
+    default:
+      return ending !== undefined;
+  }
+}

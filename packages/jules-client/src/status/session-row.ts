@@ -1,0 +1,86 @@
+import { clip, type Failure, shortDuration } from '@jules-kit/core';
+import { activityText } from '../activities/describe.js';
+import type { ActivityLog } from '../activities/log.js';
+import { sessionUrl } from '../api/session-id.js';
+import { pullRequestOf } from '../patch/outputs.js';
+import { type Evidence, lastSignOfLife, type SessionStatus, type Status } from './derive-status.js';
+
+/** One session in a status report. Its text comes from the service. */
+export interface SessionRow extends Omit<SessionStatus, 'status'> {
+  sessionId: string;
+  /** `error` means that the look-up failed, not the session. */
+  status: Status | 'error';
+  title?: string;
+  state?: string;
+  url?: string;
+  prUrl?: string;
+  prTitle?: string;
+  createTime?: string;
+  /** For a session that waits for feedback, the agent's question. */
+  lastActivity: string;
+  /** Why a person is needed, where `state` does not show it, and what to do. */
+  attention?: string;
+  /** The number of activities, when it was asked for. */
+  activities?: number;
+  error?: string;
+  errorCode?: string;
+}
+
+const MAX_TITLE = 200;
+const MAX_LAST_ACTIVITY = 2000;
+
+function lastActivityOf(status: Status, { latest, recent }: ActivityLog): string {
+  const newest = (): string | undefined => recent.map(activityText).findLast(Boolean);
+  const texts: Record<Status, () => string> = {
+    running: () => newest() ?? 'In progress',
+    paused: () => newest() ?? 'Paused',
+    completed: () => 'Completed',
+    cancelled: () => 'Cancelled',
+    failed: () => latest.ending?.sessionFailed?.reason ?? 'Failed',
+    awaiting_plan: () => 'Awaiting plan approval',
+    awaiting_user_feedback: () =>
+      latest.agentMessage?.agentMessaged?.agentMessage ?? 'Awaiting user feedback',
+  };
+  return clip(texts[status](), MAX_LAST_ACTIVITY);
+}
+
+function attentionFor(
+  { status, stalled }: SessionStatus,
+  { session, log, now }: Evidence,
+): string | undefined {
+  const url = sessionUrl(session);
+  if (stalled) {
+    const silence = shortDuration(now - (lastSignOfLife(session, log) ?? now));
+    const patch = log.latest.patch ? ' It has a patch.' : '';
+    return `Needs attention: silent for ${silence}.${patch} Send a message or look at ${url}`;
+  }
+  if (session.state !== 'COMPLETED') return undefined;
+  if (status === 'awaiting_plan') {
+    return `Needs attention: it ended with its plan unapproved, and approving may no longer restart it. Send a message or look at ${url}`;
+  }
+  if (status === 'awaiting_user_feedback') {
+    return `Needs attention: it ended with the agent's message unanswered. Reply or look at ${url}`;
+  }
+  return undefined;
+}
+
+export function sessionRow(status: SessionStatus, evidence: Evidence): SessionRow {
+  const { session, log } = evidence;
+  const pullRequest = pullRequestOf(session);
+  return {
+    sessionId: session.id,
+    title: session.title && clip(session.title, MAX_TITLE),
+    state: session.state,
+    ...status,
+    url: sessionUrl(session),
+    prUrl: pullRequest?.url,
+    prTitle: pullRequest?.title,
+    createTime: session.createTime,
+    lastActivity: lastActivityOf(status.status, log),
+    attention: attentionFor(status, evidence),
+  };
+}
+
+export function errorRow(sessionId: string, { message, code }: Failure): SessionRow {
+  return { sessionId, status: 'error', lastActivity: message, error: message, errorCode: code };
+}
