@@ -1,1 +1,15 @@
-export {};
+export type { Context } from './context.js';
+export * from './definitions.js';
+export * from './env-file.js';
+export * from './exit-codes.js';
+export * from './flags.js';
+export * from './github.js';
+export * from './jules.js';
+export type { LiveArea, Output } from './output.js';
+export * from './prompts.js';
+export { type Route, routesOf } from './route.js';
+export * from './run-app.js';
+export * from './session-text.js';
+export * from './settings.js';
+export { style } from './style.js';
+export type { TableOptions } from './table.js';

@@ -1,0 +1,114 @@
+import { type Failure, redact, toFailure, validate } from '@jules-kit/core';
+import type { App } from './definitions.js';
+import { EXIT, exitCodeFor } from './exit-codes.js';
+import { type Flag, flagsOf, globalFlagsOf } from './flags.js';
+import { Output } from './output.js';
+import { parseArguments, tokenize } from './parse-arguments.js';
+import { route } from './route.js';
+import { style } from './style.js';
+
+interface Invocation {
+  app: App;
+  argv: string[];
+  out: Output;
+  signal: AbortSignal;
+  json: boolean;
+}
+
+/** Runs the command that the process's arguments name, and exits with its code. */
+export async function runApp(app: App): Promise<never> {
+  const argv = process.argv.slice(2);
+  const out = new Output(process.stdout, process.stderr, process.env, app.indentJson);
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(name, () => (stop.signal.aborted ? process.exit(EXIT.interrupted) : stop.abort()));
+  }
+  let readerLeft = false;
+  out.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    readerLeft = true;
+    stop.abort();
+    if (error.code === 'EPIPE') return;
+    out.note(`Error: Cannot write the output: ${error.message}`);
+    process.exit(EXIT.failed);
+  });
+  out.stderr.on('error', () => {});
+
+  const invocation = {
+    app,
+    argv,
+    out,
+    signal: stop.signal,
+    json: isGiven('json', argv, globalFlagsOf(app)),
+  };
+  const fail = (error: unknown): number =>
+    readerLeft ? EXIT.done : report(toFailure(error), invocation);
+  process.on('uncaughtException', (error) => process.exit(fail(error)));
+  const exitCode = await execute(invocation).catch(fail);
+  await Promise.all(
+    [out.stdout, out.stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))),
+  );
+  process.exit(exitCode);
+}
+
+function isGiven(name: string, argv: string[], flags: Flag[]): boolean {
+  return tokenize(argv, flags).some((token) => token.kind === 'flag' && token.flag?.name === name);
+}
+
+async function execute(invocation: Invocation): Promise<number> {
+  const { app, out, signal } = invocation;
+  const { path, node, rest } = route(app, invocation.argv);
+  const command = 'load' in node ? (await node.load()).default : undefined;
+  const own = command ? flagsOf(command) : [];
+  const globals = globalFlagsOf(app).filter(
+    (flag) => !own.some(({ name, positional }) => name === flag.name && !positional),
+  );
+  const flags = [...own, ...globals];
+  invocation.json ||=
+    command?.json === 'always' || (command?.json === 'piped' && !out.stdout.isTTY);
+
+  if (isGiven('version', rest, flags)) {
+    out.line(app.version);
+    return EXIT.done;
+  }
+  const values = isGiven('help', rest, flags) ? undefined : parseArguments(rest, flags);
+  if (!command || !values) {
+    const { helpFor } = await import('./help.js');
+    out.line(await helpFor({ path, node }, flags, command));
+    return EXIT.done;
+  }
+
+  const given = (among: Flag[]): [string, unknown][] =>
+    among.filter((flag) => values.has(flag)).map((flag) => [flag.field, values.get(flag)]);
+  const args = validate(command.args, Object.fromEntries(given(own)), ([field]) => {
+    const flag = own.find((candidate) => candidate.field === field);
+    return flag?.positional ? `<${flag.name}>` : `--${flag?.name}`;
+  });
+  const globalValues = given(globals).map(([name, value]) => [
+    name,
+    value === true || String(value),
+  ]);
+  const { createContext } = await import('./context.js');
+  const context = createContext({
+    app,
+    out,
+    signal,
+    json: invocation.json,
+    env: process.env,
+    globals: Object.fromEntries(globalValues),
+  });
+  return (await command.run(args, context)) ?? EXIT.done;
+}
+
+function report(failure: Failure, { app, out, json }: Invocation): number {
+  const exitCode = exitCodeFor(failure);
+  const safe = { ...failure, message: redact(failure.message) };
+  if (json) {
+    const { stream, value } = app.errorJson(safe, exitCode);
+    out.json(value, stream);
+  } else {
+    out.note(
+      [`${style.red('Error:')} ${safe.message}`, safe.suggestion].filter(Boolean).join('\n'),
+    );
+  }
+  return exitCode;
+}
