@@ -23,16 +23,16 @@ async function ask<Answer>(
 // Check `context.interactive` before calling any of these.
 
 export function confirm(context: Context, question: string): Promise<boolean> {
-  return ask(context, question, (clack, asking) =>
+  return ask<boolean>(context, question, (clack, asking) =>
     clack.confirm({ ...asking, initialValue: false }),
   );
 }
 
 export function askText(context: Context, question: string, defaultValue = ''): Promise<string> {
   const prefilled = { defaultValue, placeholder: defaultValue };
-  return ask(context, question, (clack, asking) => clack.text({ ...asking, ...prefilled }));
+  return ask<string>(context, question, (clack, asking) => clack.text({ ...asking, ...prefilled }));
 }
 
 export function askSecret(context: Context, question: string): Promise<string> {
-  return ask(context, question, (clack, asking) => clack.password(asking));
+  return ask<string>(context, question, (clack, asking) => clack.password(asking));
 }
