@@ -7,7 +7,10 @@ import { join } from 'node:path';
 import { Repositories, type RepositorySeed, type SourceSeed } from './git/repositories.js';
 import type { Repository } from './git/repository.js';
 import { GitService } from './git/service.js';
+import type { GitHubControls } from './github/controls.js';
 import { Pulls } from './github/pulls.js';
+import type { GitHubApp } from './github/routes/accounts.js';
+import { GitHubService } from './github/service.js';
 import { Tokens } from './github/tokens.js';
 import type { Faults } from './http/faults.js';
 import { Gateway, PREFIXES, type RequestHook } from './http/gateway.js';
@@ -29,6 +32,8 @@ export interface EmulatorOptions extends Partial<Settings> {
   repositories?: Record<string, RepositorySeed>;
   apiKey?: string;
   githubToken?: string;
+  /** An app that may exchange its signature for installation tokens. */
+  githubApp?: GitHubApp;
 }
 
 export type EmulatorEnv = Record<
@@ -42,6 +47,7 @@ export interface Emulator {
   readonly env: EmulatorEnv;
   readonly settings: Readonly<Settings>;
   readonly jules: JulesControls;
+  readonly github: GitHubControls;
   readonly faults: Faults;
   readonly log: RequestLog;
   /** New step lengths also apply to the steps that are under way. */
@@ -67,6 +73,7 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
     repositories: seeds = {},
     apiKey = 'simulated-jules-key',
     githubToken = 'simulated-github-token',
+    githubApp,
     ...changes
   } = options;
   const settings = { ...DEFAULT_SETTINGS };
@@ -79,14 +86,15 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   const folder = await mkdtemp(join(tmpdir(), 'jules-emulator-'));
 
   const world: World = { settings, now, url };
-  const repositories = new Repositories(world, folder);
-  const tokens = new Tokens(githubToken, now);
   const pulls = new Pulls(world);
+  const repositories = new Repositories(world, folder, (repository) => pulls.follow(repository));
+  const tokens = new Tokens(githubToken, now);
   const engine = new Engine(world, pulls, agent);
   const settle = (): Promise<void> => engine.schedule.settle();
-  const git = new GitService(repositories, tokens, (repository) => pulls.follow(repository));
+  const git = new GitService(repositories, tokens);
   const jules = new JulesService(world, apiKey, julesMethods(world, engine, repositories));
-  const gateway = new Gateway(world, { jules, git, github: git }, settle);
+  const github = new GitHubService(world, repositories, pulls, tokens, githubApp);
+  const gateway = new Gateway(world, { jules, git, github }, settle);
   server.on('request', (message, response) => gateway.accept(message, response));
 
   const emulator: Emulator = {
@@ -100,6 +108,7 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
     },
     settings,
     jules: new JulesControls(world, engine, repositories),
+    github: github.controls,
     faults: gateway.faults,
     log: gateway.log,
     configure: (next) => {

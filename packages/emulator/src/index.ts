@@ -13,6 +13,8 @@ export type {
   MergeMethod,
   Repository,
 } from './git/repository.js';
+export type { CheckRunSeed, StatusSeed } from './github/checks.js';
+export type { GitHubApp } from './github/routes/accounts.js';
 export type { Comment, Pull, PullSeed } from './github/pulls.js';
 export type { Fault, RequestMatch } from './http/faults.js';
 export type { RequestHook } from './http/gateway.js';

@@ -19,6 +19,7 @@ export class Repositories {
   constructor(
     private readonly world: World,
     private readonly folder: string,
+    private readonly onBranchesMoved: (repository: Repository) => Promise<void>,
   ) {}
 
   async add(fullName: string, seed: RepositorySeed = {}): Promise<Repository> {
@@ -57,7 +58,14 @@ export class Repositories {
     if (!/^[\w.-]+\/[\w.-]+$/.test(fullName)) throw new Error(`"${fullName}" is not owner/name.`);
     if (this.find(fullName)) throw new Error(`The emulator already has ${fullName}.`);
     const path = join(this.folder, `${this.byName.size}.git`);
-    const repository = new Repository(this.world, fullName, path, options, branches);
+    const repository = new Repository(
+      this.world,
+      fullName,
+      path,
+      options,
+      this.onBranchesMoved,
+      branches,
+    );
     this.byName.set(fullName.toLowerCase(), repository);
     return repository;
   }

@@ -63,6 +63,7 @@ export class Repository {
     readonly fullName: string,
     readonly path: string,
     options: RepositoryOptions,
+    private readonly onBranchesMoved: (repository: Repository) => Promise<void>,
     private readonly branchNames?: string[],
   ) {
     [this.owner = '', this.name = ''] = fullName.split('/');
@@ -171,10 +172,17 @@ export class Repository {
 
   async setBranch(branch: string, ref: string): Promise<void> {
     await this.git(['update-ref', `refs/heads/${branch}`, ref]);
+    await this.refresh();
   }
 
   async deleteBranch(branch: string): Promise<void> {
     await this.git(['update-ref', '-d', `refs/heads/${branch}`]);
+    await this.refresh();
+  }
+
+  /** Updates its pull requests. Only needed after moving a branch with `git()` or at `path`. */
+  refresh(): Promise<void> {
+    return this.onBranchesMoved(this);
   }
 
   /** The patch between two commits, in the form that Jules gives. */

@@ -2,7 +2,6 @@ import { STATUS_CODES } from 'node:http';
 import type { Tokens } from '../github/tokens.js';
 import type { Incoming, Reply, Service } from '../http/exchange.js';
 import type { Repositories } from './repositories.js';
-import type { Repository } from './repository.js';
 
 const GIT_PATH = /^\/([^/]+\/[^/]+?)(?:\.git)?\/(info\/refs|git-upload-pack|git-receive-pack)$/;
 
@@ -11,7 +10,6 @@ export class GitService implements Service {
   constructor(
     private readonly repositories: Repositories,
     private readonly tokens: Tokens,
-    private readonly followBranches: (repository: Repository) => Promise<unknown>,
   ) {}
 
   failure(status: number, message = STATUS_CODES[status]): Reply {
@@ -40,14 +38,14 @@ export class GitService implements Service {
     }
     if (!repository?.hasGit) return this.failure(404, 'Repository not found.');
 
-    if (advertising) await this.followBranches(repository);
+    if (advertising) await repository.refresh();
     const protocol = String(request.headers['git-protocol'] ?? '');
     const output = await repository.gitBytes(
       [program.slice(4), '--stateless-rpc', ...(advertising ? ['--advertise-refs'] : []), '.'],
       // On a refusal git exits 128, and its output tells the client why.
       { input, env: { GIT_PROTOCOL: protocol }, allow: [1, 128] },
     );
-    if (pushing && !advertising) await this.followBranches(repository);
+    if (pushing && !advertising) await repository.refresh();
 
     const line = `# service=${program}\n`;
     const greeting = `${(line.length + 4).toString(16).padStart(4, '0')}${line}0000`;

@@ -45,7 +45,8 @@ export interface PullSeed
 
 export class Pulls {
   private readonly byRepository = new Map<Repository, Pull[]>();
-  private readonly inTurn = pLimit(1);
+  private readonly opening = pLimit(1);
+  private readonly following = pLimit(1);
 
   constructor(private readonly world: World) {}
 
@@ -57,7 +58,7 @@ export class Pulls {
   }
 
   open(repository: Repository, seed: PullSeed): Promise<Pull> {
-    return this.inTurn(async () => {
+    return this.opening(async () => {
       const number = this.of(repository).length + 1;
       const { head = `change-${number}`, base = repository.defaultBranch, author = USER } = seed;
       const { title = `Change ${number}`, state = 'open', createdAt = this.world.now() } = seed;
@@ -95,10 +96,13 @@ export class Pulls {
   async follow(repository: Repository): Promise<void> {
     const open = (): Pull[] => this.of(repository).filter((pull) => pull.state === 'open');
     if (!repository.hasGit || open().length === 0) return;
-    await this.inTurn(async () => {
+    await this.following(async () => {
+      // One opened while git runs might have a branch that this listing lacks.
+      const pulls = open();
       const branches = await repository.branches();
       let input = '';
-      for (const pull of open()) {
+      for (const pull of pulls) {
+        if (pull.state !== 'open') continue;
         const head = branches.get(pull.headRef);
         const base = branches.get(pull.baseRef);
         if (!head || !base) {

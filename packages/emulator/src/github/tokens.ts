@@ -18,7 +18,7 @@ export class Tokens {
   private readonly expiries: Map<string, number>;
 
   constructor(
-    userToken: string,
+    private readonly userToken: string,
     private readonly now: () => number,
   ) {
     this.expiries = new Map([[userToken, Infinity]]);
@@ -29,6 +29,10 @@ export class Tokens {
     const expires = this.now() + HOUR_MS;
     this.expiries.set(token, expires);
     return { token, expires };
+  }
+
+  isInstallation(request: Incoming): boolean {
+    return credentialOf(request) !== this.userToken;
   }
 
   check(request: Incoming): 'anonymous' | 'accepted' | 'refused' {

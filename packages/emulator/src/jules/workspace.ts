@@ -61,7 +61,7 @@ export class Workspace {
       session.pull?.headRef ?? (sourceContext?.workingBranch || `${slug ?? 'jules'}-${session.id}`);
     if (this.own && this.unpushed) await repository.setBranch(head, this.own);
     this.unpushed = false;
-    if (session.pull) return this.pulls.follow(repository);
+    if (session.pull) return;
     const link = `[${session.id}](https://jules.google.com/task/${session.id})`;
     session.pull = await this.pulls.open(repository, {
       head,

@@ -1,0 +1,50 @@
+import { type KeyLike, verify } from 'node:crypto';
+import * as z from 'zod';
+import { json } from '../../http/exchange.js';
+import type { Call, Routes } from '../call.js';
+import { refuse } from '../errors.js';
+import { type Resources, timestamp } from '../resources.js';
+import { credentialOf, type Tokens } from '../tokens.js';
+
+export interface GitHubApp {
+  appId: number | string;
+  installationId: number | string;
+  /** Verifies the app's JSON web tokens. */
+  publicKey: KeyLike;
+}
+
+const MAX_LIFE_SECONDS = 600;
+const claims = z.object({ iss: z.coerce.string(), exp: z.number() });
+
+function isSignedBy(app: GitHubApp, jwt = ''): boolean {
+  const [header, payload = '', signature = ''] = jwt.split('.');
+  const signed = Buffer.from(`${header}.${payload}`);
+  if (!verify('sha256', signed, app.publicKey, Buffer.from(signature, 'base64url'))) return false;
+  const { data } = claims.safeParse(JSON.parse(Buffer.from(payload, 'base64url').toString()));
+  // Clients sign by the real time, whatever clock the emulator follows.
+  const life = (data?.exp ?? 0) - Date.now() / 1000;
+  return data?.iss === String(app.appId) && life > 0 && life <= MAX_LIFE_SECONDS;
+}
+
+export function accountRoutes(resources: Resources, tokens: Tokens, app?: GitHubApp): Routes<Call> {
+  return {
+    'GET /user': (call) => {
+      if (tokens.check(call) === 'anonymous') refuse(401, 'Requires authentication');
+      if (tokens.isInstallation(call)) refuse(403, 'Resource not accessible by integration');
+      return json(200, resources.profile());
+    },
+    'POST /app/installations/:id/access_tokens': (call) => {
+      if (!app || !isSignedBy(app, credentialOf(call))) {
+        return refuse(401, 'A JSON web token could not be decoded');
+      }
+      if (call.param('id') !== String(app.installationId)) refuse(404);
+      const { token, expires } = tokens.issue();
+      return json(201, {
+        token,
+        expires_at: timestamp(expires),
+        permissions: { contents: 'write', pull_requests: 'write', statuses: 'write' },
+        repository_selection: 'all',
+      });
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import type { Repositories } from '../git/repositories.js';
+import { type Incoming, Refusal, type Reply, router, type Service } from '../http/exchange.js';
+import { PREFIXES } from '../http/gateway.js';
+import { hexId } from '../ids.js';
+import type { World } from '../settings.js';
+import type { Call, Routes } from './call.js';
+import { Checks } from './checks.js';
+import { GitHubControls } from './controls.js';
+import { githubError, refuse } from './errors.js';
+import { Merges } from './merges.js';
+import type { Pulls } from './pulls.js';
+import { Resources } from './resources.js';
+import { accountRoutes, type GitHubApp } from './routes/accounts.js';
+import { branchRoutes } from './routes/branches.js';
+import { checkRoutes } from './routes/checks.js';
+import { commitRoutes } from './routes/commits.js';
+import { contentRoutes } from './routes/contents.js';
+import { mergeRoutes } from './routes/merges.js';
+import { pullRoutes } from './routes/pulls.js';
+import type { Tokens } from './tokens.js';
+
+const HOUR_MS = 3_600_000;
+
+/** What GitHub does for every REST request: credentials, the rate limit and ETags. */
+export class GitHubService implements Service {
+  readonly controls: GitHubControls;
+  private readonly find;
+  private allowance = { used: 0, resetsAt: -Infinity };
+
+  constructor(
+    private readonly world: World,
+    private readonly repositories: Repositories,
+    pulls: Pulls,
+    private readonly tokens: Tokens,
+    app?: GitHubApp,
+  ) {
+    const resources = new Resources(world.url);
+    const checks = new Checks(world.now);
+    const merges = new Merges(world, pulls, checks);
+    this.controls = new GitHubControls(repositories, pulls, checks, merges);
+    this.find = router({
+      ...accountRoutes(resources, tokens, app),
+      ...this.underRepository({
+        ...branchRoutes(resources),
+        ...pullRoutes(world, resources, pulls, merges),
+        ...mergeRoutes(world, pulls, merges),
+        // A commit's ref may hold slashes, so its checks must be tried before the commit itself.
+        ...checkRoutes(resources, checks),
+        ...commitRoutes(resources),
+        ...contentRoutes(resources),
+      }),
+    });
+  }
+
+  failure(status: number, message?: string): Reply {
+    return githubError(status, message);
+  }
+
+  async handle(request: Incoming, _raw: Buffer, options: { repeatPage: boolean }): Promise<Reply> {
+    const now = this.world.now();
+    if (now >= this.allowance.resetsAt) this.allowance = { used: 0, resetsAt: now + HOUR_MS };
+    const { allowance } = this;
+    const limit = this.world.settings.githubRateLimit;
+    let reply = githubError(403, 'API rate limit exceeded.');
+    if (allowance.used < limit) {
+      allowance.used++;
+      reply = await this.route(request, options.repeatPage).catch((error: unknown) => {
+        if (error instanceof Refusal) return error.reply;
+        throw error;
+      });
+    }
+    const cacheable = request.method === 'GET' && reply.status === 200;
+    const etag = cacheable ? `W/"${hexId(reply.body ?? '')}"` : undefined;
+    if (etag && etag === request.headers['if-none-match']) {
+      allowance.used--;
+      reply = { status: 304 };
+    }
+    const headers = {
+      ...reply.headers,
+      ...(etag && { etag }),
+      'x-ratelimit-limit': String(limit),
+      'x-ratelimit-used': String(allowance.used),
+      'x-ratelimit-remaining': String(Math.max(limit - allowance.used, 0)),
+      'x-ratelimit-reset': String(Math.ceil(allowance.resetsAt / 1000)),
+      'x-ratelimit-resource': 'core',
+    };
+    return { ...reply, headers };
+  }
+
+  private async route(request: Incoming, repeatPage: boolean): Promise<Reply> {
+    // An app signs its own requests, and its route checks that.
+    if (!request.path.startsWith('/app/') && this.tokens.check(request) === 'refused') refuse(401);
+    const { route, param } = this.find(request) ?? refuse(404);
+    const url = this.world.url + PREFIXES.github + request.path;
+    return route({ ...request, param, url, repeatPage });
+  }
+
+  private underRepository(routes: Routes): Routes<Call> {
+    const entries = Object.entries(routes).map(([key, route]) => {
+      const guarded = async (call: Call): Promise<Reply> => {
+        const repository = this.repositories.find(`${call.param('owner')}/${call.param('repo')}`);
+        const anonymous = this.tokens.check(call) === 'anonymous';
+        if (anonymous && call.method !== 'GET') refuse(401, 'Requires authentication');
+        if (!repository || (anonymous && repository.private)) return refuse(404);
+        if (/\/(pulls|git\/ref)\b/.test(key)) await repository.refresh();
+        return route({ ...call, repository });
+      };
+      return [key.replace(' ', ' /repos/:owner/:repo'), guarded] as const;
+    });
+    return Object.fromEntries(entries);
+  }
+}

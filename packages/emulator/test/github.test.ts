@@ -1,0 +1,246 @@
+import { generateKeyPairSync, sign } from 'node:crypto';
+import type { EmulatorOptions } from '@jules-kit/emulator';
+import { describe, expect, test } from 'vitest';
+import { expectDescribed } from './github-schema.js';
+import { setUp } from './support.js';
+
+/** Every reply in this file is also checked against GitHub's OpenAPI description. */
+async function setUpGitHub(options?: EmulatorOptions) {
+  const context = await setUp(options);
+  const github: typeof context.github = async (route, ...rest) => {
+    const reply = await context.github(route, ...rest);
+    if (reply.status !== 304) expectDescribed(route, reply);
+    return reply;
+  };
+  const api: typeof github = (route, ...rest) =>
+    github(route.replace(/ |$/, ' /repos/acme/shop'), ...rest);
+  const open = (seed = {}) => context.emulator.github.openPull('acme/shop', seed);
+  return { ...context, github, api, open };
+}
+
+const numbers = (reply: { body: { number: number }[] }) => reply.body.map((pull) => pull.number);
+
+test('the schema check notices a missing field', () => {
+  expect(() => expectDescribed('GET /repos/a/b', { status: 200, body: { id: 1 } })).toThrow(
+    'repos',
+  );
+});
+
+describe('every request', () => {
+  test('needs a good token for private repositories and for writes', async () => {
+    const { emulator, github, api, shop } = await setUpGitHub();
+    const stranger = (path: string, method = 'GET') =>
+      fetch(`${emulator.env.GITHUB_API_URL}/repos/ACME/Shop${path}`, { method });
+    expect((await github('GET /user')).body.login).toBe('emulator-user');
+    expect((await api('GET', undefined, { authorization: 'token bad' })).status).toBe(401);
+    expect((await stranger('')).status).toBe(200);
+    expect((await stranger('/git/refs', 'POST')).status).toBe(401);
+    shop.private = true;
+    expect((await stranger('')).status).toBe(404);
+    expect((await api('GET')).body).toMatchObject({ private: true, default_branch: 'main' });
+  });
+
+  test('counts against the rate limit, unless it is answered with 304', async () => {
+    const { api, advance } = await setUpGitHub({ githubRateLimit: 2 });
+    const etag = (await api('GET')).headers.get('etag')!;
+    const unchanged = await api('GET', undefined, { 'if-none-match': etag });
+    expect([unchanged.status, unchanged.headers.get('x-ratelimit-remaining')]).toEqual([304, '1']);
+    await api('GET');
+    expect((await api('GET')).status).toBe(403);
+    advance(3_600_000);
+    expect((await api('GET')).status).toBe(200);
+  });
+
+  test("an app's signature buys a token that lasts an hour", async () => {
+    const [keys, other] = [1, 2].map(() => generateKeyPairSync('rsa', { modulusLength: 1024 }));
+    const githubApp = { appId: 7, installationId: 9, publicKey: keys!.publicKey };
+    const { github, api, advance } = await setUpGitHub({ githubApp });
+    const exchange = (key = keys!.privateKey, claims = {}, installation = 9) => {
+      const text = [{ alg: 'RS256' }, { iss: 7, exp: Date.now() / 1000 + 500, ...claims }]
+        .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+        .join('.');
+      const authorization = `bearer ${text}.${sign('sha256', Buffer.from(text), key).toString('base64url')}`;
+      return github(`POST /app/installations/${installation}/access_tokens`, {}, { authorization });
+    };
+    expect((await exchange(other!.privateKey)).status).toBe(401);
+    expect((await exchange(undefined, { iss: 8 })).status).toBe(401);
+    expect((await exchange(undefined, { exp: 1 })).status).toBe(401);
+    expect((await exchange(undefined, {}, 10)).status).toBe(404);
+    const headers = { authorization: `token ${(await exchange()).body.token}` };
+    expect((await api('GET', undefined, headers)).status).toBe(200);
+    expect((await github('GET /user', undefined, headers)).status).toBe(403);
+    advance(3_600_000);
+    expect((await api('GET', undefined, headers)).status).toBe(401);
+  });
+});
+
+describe('git data', () => {
+  test('creates, reads and deletes branches', async () => {
+    const { api, shop } = await setUpGitHub();
+    const ref = { ref: 'refs/heads/try/one', sha: await shop.head() };
+    expect((await api('POST /git/refs', ref)).status).toBe(201);
+    expect((await api('POST /git/refs', ref)).status).toBe(422);
+    expect((await api('GET /git/ref/heads%2Ftry%2Fone')).body.object.sha).toBe(ref.sha);
+    expect((await api('GET /branches')).body).toHaveLength(2);
+    const tree = { sha: await shop.treeId() };
+    expect((await api('GET /branches/try/one')).body.commit.commit.tree).toMatchObject(tree);
+    expect((await api('GET /commits/try/one')).body.commit.tree).toMatchObject(tree);
+    expect((await api(`GET /git/commits/${ref.sha}`)).body.tree).toMatchObject(tree);
+    expect((await api('DELETE /git/refs/heads/try/one')).status).toBe(204);
+    expect((await api('GET /branches/try/one')).status).toBe(404);
+  });
+
+  test('compares from the merge base, with at most 300 files on the first page only', async () => {
+    const { api, shop } = await setUpGitHub();
+    await shop.commit({ 'a.txt': null, 'moved.txt': 'one\n', 'b.txt': '2\n' }, { branch: 'x' });
+    await shop.commit({ 'c.txt': 'three\n' });
+    expect((await api('GET /compare/main...x')).body).toMatchObject({
+      status: 'diverged',
+      files: [
+        { filename: 'b.txt', additions: 1, deletions: 1, patch: '@@ -1 +1 @@\n-two\n+2' },
+        { filename: 'moved.txt', previous_filename: 'a.txt', status: 'renamed' },
+      ],
+    });
+    const many = Array.from({ length: 301 }, (_, index) => [`many/${index}`, 'same\n']);
+    await shop.commit(Object.fromEntries(many), { branch: 'x' });
+    expect((await api('GET /compare/main...x')).body.files).toHaveLength(300);
+    expect((await api('GET /compare/main...x?per_page=1&page=2')).body.files).toBeUndefined();
+    expect((await api('GET /compare/main...main')).body.status).toBe('identical');
+    expect((await api('GET /compare/main...missing')).status).toBe(404);
+  });
+
+  test('gives the content of a file over 1 MB only in raw form', async () => {
+    const { api, shop } = await setUpGitHub();
+    await shop.commit({ 'dir/big.txt': 'x'.repeat(1_100_000) });
+    expect(atob((await api('GET /contents/a.txt?ref=main')).body.content)).toBe('one\n');
+    expect((await api('GET /contents/dir')).body).toMatchObject([{ name: 'big.txt' }]);
+    expect((await api('GET /contents/')).body).toHaveLength(3);
+    expect((await api('GET /contents/dir%2Fbig.txt')).body).toMatchObject({ encoding: 'none' });
+    const accept = 'application/vnd.github.raw+json';
+    expect((await api('GET /contents/dir/big.txt', undefined, { accept })).text).toHaveLength(
+      1.1e6,
+    );
+    expect((await api('GET /contents/missing')).status).toBe(404);
+  });
+});
+
+describe('pull requests', () => {
+  test('are filtered, sorted and paged', async () => {
+    const { api, open, advance } = await setUpGitHub();
+    for (const state of ['open', 'merged', 'open']) await open({ state });
+    advance(1000);
+    expect((await api('PATCH /pulls/1', { state: 'closed' })).body.state).toBe('closed');
+    expect(numbers(await api('GET /pulls'))).toEqual([3]);
+    expect(numbers(await api('GET /pulls?base=other'))).toEqual([]);
+    expect(numbers(await api('GET /pulls?state=closed&sort=updated&direction=desc'))).toEqual([
+      1, 2,
+    ]);
+    const first = await api('GET /pulls?state=all&per_page=2');
+    expect(first.body.map((pull: { merged_at: unknown }) => !!pull.merged_at)).toEqual([
+      false,
+      true,
+    ]);
+    const [, next] = /shop([^>]+)>; rel="next"/.exec(first.headers.get('link')!)!;
+    expect(numbers(await api(`GET ${next}`))).toEqual([1]);
+  });
+
+  test('have an unknown mergeability again whenever the base moves', async () => {
+    const { api, open, shop } = await setUpGitHub();
+    await open({ edits: { 'a.txt': 'theirs\n' } });
+    const read = async () => (await api('GET /pulls/1')).body.mergeable;
+    expect([await read(), await read()]).toEqual([null, true]);
+    await shop.commit({ 'a.txt': 'ours\n' });
+    expect([await read(), await read()]).toEqual([null, false]);
+    expect((await api('GET /pulls/1')).body.mergeable_state).toBe('dirty');
+    expect((await api('GET /pulls/1/files')).body).toMatchObject([{ filename: 'a.txt' }]);
+    expect((await api('PUT /pulls/1/merge')).status).toBe(405);
+  });
+
+  test('take comments up to the length limit', async () => {
+    const { api, open } = await setUpGitHub();
+    const pull = await open();
+    expect((await api('POST /issues/1/comments', { body: 'Hi' })).body.html_url).toContain(
+      pull.url,
+    );
+    expect((await api('POST /issues/1/comments', { body: 'x'.repeat(65_537) })).status).toBe(422);
+    expect((await api('GET /issues/1/comments')).body).toMatchObject([{ body: 'Hi' }]);
+  });
+
+  test('have statuses and check runs that a push leaves behind', async () => {
+    const { emulator, api, open, shop } = await setUpGitHub();
+    const pull = await open();
+    const combined = async () => (await api(`GET /commits/${pull.headSha}/status`)).body;
+    await api(`POST /statuses/${pull.headSha}`, { state: 'failure', context: 'ci' });
+    expect((await combined()).state).toBe('failure');
+    await api(`POST /statuses/${pull.headSha}`, { state: 'success', context: 'ci' });
+    expect(await combined()).toMatchObject({ state: 'success', total_count: 1 });
+    expect((await api(`GET /commits/${pull.headSha}/statuses`)).body).toHaveLength(2);
+    emulator.github.setCheck(pull, { name: 'lint' });
+    const runs = (await api(`GET /commits/${pull.headRef}/check-runs`)).body.check_runs;
+    expect(runs).toMatchObject([{ name: 'lint', status: 'in_progress' }]);
+    await shop.commit({ more: '' }, { branch: pull.headRef });
+    expect(await combined()).toMatchObject({ state: 'pending', total_count: 0 });
+  });
+});
+
+describe('merging', () => {
+  test.each([
+    ['merge', 5],
+    ['squash', 3],
+    ['rebase', 4],
+  ])('by %s keeps both sides', async (merge_method, commits) => {
+    const { api, open, shop } = await setUpGitHub();
+    const pull = await open({ edits: { 'a.txt': 'first\n' } });
+    await shop.commit({ 'a.txt': 'second\n' }, { branch: pull.headRef });
+    await shop.commit({ 'b.txt': 'base\n' });
+    const { body } = await api('PUT /pulls/1/merge', { merge_method, sha: pull.headSha });
+    expect(body.sha).toBe(await shop.head());
+    expect(await shop.files()).toEqual({ 'a.txt': 'second\n', 'b.txt': 'base\n' });
+    expect(await shop.git(['rev-list', '--count', 'main'])).toBe(String(commits));
+    expect((await api('GET /pulls/1')).body).toMatchObject({ merged: true, changed_files: 1 });
+    expect((await api('GET /pulls/1/merge')).status).toBe(204);
+  });
+
+  test('is refused for each reason that GitHub has', async () => {
+    const { emulator, api, open, shop } = await setUpGitHub({ baseModifiedMerges: 1 });
+    const pull = await open({ draft: true });
+    const attempt = async (body = {}) => {
+      const reply = await api('PUT /pulls/1/merge', body);
+      return `${reply.status} ${reply.body.message}`;
+    };
+    expect(await attempt()).toMatch(/405.*draft/);
+    pull.draft = false;
+    expect(await attempt({ sha: await shop.head() })).toMatch(/409 Head/);
+    shop.rules.main = { requiredChecks: ['ci'] };
+    expect(await attempt()).toMatch(/405.*"ci" is expected/s);
+    emulator.github.setCheck(pull, { name: 'ci', conclusion: 'failure' });
+    expect(await attempt()).toMatch(/405.*"ci" is failing/s);
+    emulator.github.setCheck(pull, { name: 'ci', conclusion: 'success' });
+    shop.mergeMethods = ['merge'];
+    expect(await attempt({ merge_method: 'squash' })).toMatch(/405 Squash/);
+    expect(await attempt()).toMatch(/405 Base branch was modified/);
+    expect(await attempt()).toMatch(/200/);
+    expect(await attempt()).toMatch(/405/);
+  });
+
+  test('through a queue happens only when the queue is drained', async () => {
+    const { emulator, api, open, shop } = await setUpGitHub();
+    shop.rules.main = { mergeQueue: true, requiredChecks: ['ci'] };
+    const rules = (await api('GET /rules/branches/main')).body;
+    expect(rules).toMatchObject([{ type: 'merge_queue' }, { type: 'required_status_checks' }]);
+    for (const text of ['first', 'second']) {
+      const pull = await open({ edits: { 'a.txt': text } });
+      emulator.github.setStatus(pull, { context: 'ci', state: 'success' });
+      const path = `/pulls/${pull.number}/merge`;
+      expect((await api(`PUT ${path}`)).body.message).toContain('merge queue');
+      const { uuid } = (await api(`PUT ${path}-async`)).body.details;
+      expect((await api(`PUT ${path}-async`)).status).toBe(409);
+      const read = async () => (await api(`GET ${path}-async/${uuid}`)).body.status;
+      expect([await read(), await read()]).toEqual(['pending', 'enqueued']);
+    }
+    expect(await shop.read('a.txt')).toBe('one\n');
+    expect((await emulator.github.drainQueue()).map((pull) => pull.number)).toEqual([1]);
+    expect(await shop.read('a.txt')).toBe('first');
+    expect((await api('PUT /pulls/1/merge-async')).body.status).toBe('merged');
+  });
+});
