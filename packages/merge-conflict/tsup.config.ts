@@ -1,3 +1,4 @@
 import { library } from '@jules-kit/build';
+import { besideChecker, checker } from './checker/build.js';
 
-export default library();
+export default [library(besideChecker), checker];

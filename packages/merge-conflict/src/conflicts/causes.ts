@@ -54,14 +54,18 @@ export async function findCauses(
     git,
     all
       .filter(canNarrow)
-      .flatMap(({ touches, ancestor }) => touches.flatMap(({ file }) => versionsOf(ancestor, file))),
+      .flatMap(({ touches, ancestor }) =>
+        touches.flatMap(({ file }) => versionsOf(ancestor, file)),
+      ),
   );
   return (suspects) => {
     const { touches, ancestor, hunks } = suspects;
     const inHunks = (pair: BlobPair): string =>
       JSON.stringify(
         editsOf(pair)?.filter(({ start, end }) =>
-          hunks.some(({ base }) => start < base.startLine + base.lineCount && end >= base.startLine - 1),
+          hunks.some(
+            ({ base }) => start < base.startLine + base.lineCount && end >= base.startLine - 1,
+          ),
         ),
       );
     const narrowed = canNarrow(suspects)

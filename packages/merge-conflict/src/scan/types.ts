@@ -9,6 +9,8 @@ export interface ChangeIdentity {
   pullRequestNumber?: number;
   sessionId?: string;
   url?: string;
+  /** The branch that a pull request is opened against. */
+  targetBranch?: string;
   /** The patch of a session that may have gone on working. */
   provisional?: true;
   /** A pull request that is merged already. */

@@ -129,7 +129,10 @@ async function readMerges(git: GitRepository, { head, commits, mergeBase }: Undo
   }
   if (merges.length === 0) return { taken: new Set<string>(), reset: new Set<string>() };
   const taken = await git.lines(['rev-list', mergeBase, `^${start}`]);
-  const diffs = await diffCommits(git, [...merges, ...merges.map(([from]) => [from, head] as const)]);
+  const diffs = await diffCommits(git, [
+    ...merges,
+    ...merges.map(([from]) => [from, head] as const),
+  ]);
   const since = diffs.splice(merges.length);
   const reset = zip(diffs, since).flatMap(([brought, changed]) => {
     const differing = new Set(pathsOf(changed));

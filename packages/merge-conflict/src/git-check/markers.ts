@@ -1,0 +1,42 @@
+import { readFile, stat } from 'node:fs/promises';
+import { clip } from '@jules-kit/core';
+import { MAX_BLOB_BYTES } from '@jules-kit/git';
+import { hunkMarkers } from '../conflicts/hunks.js';
+import type { ConflictDetail } from '../conflicts/types.js';
+
+const SEPARATOR = '\n---\n';
+const MAX_CHARACTERS = 1024 * 1024;
+
+/** Markers made from the hunks; where there are none, a note that says why. */
+export function markersOf({ hunks, kind, content }: ConflictDetail): string {
+  if (hunks.length > 0) return hunks.map((hunk) => hunkMarkers(hunk)).join(SEPARATOR);
+  return `[No conflict markers for this ${kind} conflict. Ours: ${content.ours}. Theirs: ${content.theirs}.]`;
+}
+
+/** The marker blocks in a text. A block ends at a marker as long as the one that opened it. */
+export function markerBlocks(text: string): string[] {
+  const blocks: string[] = [];
+  let open: { closer: string; lines: string[] } | undefined;
+  for (const line of text.replace(/^\ufeff/, '').split(/\r?\n/)) {
+    const opener = /^<{7,}(?= |$)/.exec(line)?.[0];
+    if (opener) open ??= { closer: '>'.repeat(opener.length), lines: [] };
+    open?.lines.push(line);
+    if (open && line.split(' ', 1)[0] === open.closer) {
+      blocks.push(open.lines.join('\n'));
+      open = undefined;
+    }
+  }
+  return blocks;
+}
+
+/** The markers that git left in a working file, or else those of its versions in the index. */
+export async function markersInFile(path: string, conflict: ConflictDetail): Promise<string> {
+  const readable =
+    conflict.hunks.length > 0 &&
+    (await stat(path).then(
+      (file) => file.isFile() && file.size <= 3 * MAX_BLOB_BYTES,
+      () => false,
+    ));
+  const blocks = readable ? markerBlocks(await readFile(path, 'utf8')) : [];
+  return blocks.length > 0 ? clip(blocks.join(SEPARATOR), MAX_CHARACTERS) : markersOf(conflict);
+}

@@ -1,0 +1,127 @@
+import { gzipSync } from 'node:zlib';
+import { BranchSchema, validate } from '@jules-kit/core';
+import * as z from 'zod';
+import { checkerSource, releasedPackage } from '../checker-source.js';
+
+// A bare name, a tag or a range would run whatever the registry holds on the day.
+const PINNED =
+  /^(?:(?:@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*@\d+\.\d+\.\d+(?:-[\w.-]+)?|(?:https:\/\/|git\+https:\/\/|github:|file:)[\w@:./#+~%-]+)$/;
+
+export const WorkflowSchema = z.object({
+  workflowName: z
+    .string()
+    .regex(/^\w[\w. -]{0,99}$/, { error: 'Use only letters, digits, spaces, dots, "-" and "_"' })
+    .overwrite((name) => name.replace(/\.ya?ml$/, ''))
+    .default('jules-merge-check')
+    .describe('Name of the workflow and of its file, without .yml'),
+  baseBranch: BranchSchema.refine((name) => !name.includes('${{'), {
+    error: 'A workflow would read this name as an expression',
+  })
+    .default('main')
+    .describe('Branch to check against'),
+  package: z
+    .string()
+    .regex(PINNED, { error: 'Expected name@exact-version, or an https, github: or file: address' })
+    .optional()
+    .describe('npm package with the jules-merge command, to run in place of this build'),
+});
+
+export type WorkflowTemplateOptions = z.input<typeof WorkflowSchema>;
+type Workflow = z.output<typeof WorkflowSchema>;
+
+/** A JSON string is a YAML string too. */
+const quoted = JSON.stringify;
+
+const CHECKER = '"$RUNNER_TEMP/jules-merge.mjs"';
+
+function checkStep({ baseBranch }: Workflow, script: string, extraEnv = ''): string {
+  return `      - name: Check for conflicts
+        env:
+          GITHUB_TOKEN: \${{ github.token }}
+          BASE_BRANCH: ${quoted(baseBranch)}
+          PULL_NUMBER: \${{ github.event.pull_request.number }}${extraEnv}
+        run: |
+          ${script}
+`;
+}
+
+function packageSteps(workflow: Workflow, name: string): string {
+  const script = `npx --yes --ignore-scripts --package "$PACKAGE" -- jules-merge report \\
+            --repo "$GITHUB_REPOSITORY" --base "$BASE_BRANCH" \${PULL_NUMBER:+--pr "$PULL_NUMBER"}`;
+  return checkStep(workflow, script, `\n          PACKAGE: ${quoted(name)}`);
+}
+
+function fetchStep(checkerPath: string): string {
+  return `      # GITHUB_SHA is the commit that this workflow came from, never that of a pull request.
+      - name: Get the checker
+        env:
+          GITHUB_TOKEN: \${{ github.token }}
+          CHECKER_PATH: ${quoted(checkerPath)}
+          GIT_CONFIG_COUNT: "1"
+          GIT_CONFIG_KEY_0: credential.helper
+          GIT_CONFIG_VALUE_0: '!printf "username=x-access-token\\npassword=%s\\n" "$GITHUB_TOKEN" #'
+        run: |
+          cd "$(mktemp -d)"
+          git init --quiet --bare
+          git remote add origin "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          git fetch --quiet --depth=1 --filter=blob:none origin "$GITHUB_SHA"
+          git cat-file blob "$GITHUB_SHA:$CHECKER_PATH" > ${CHECKER}
+`;
+}
+
+function unpackStep(source: string): string {
+  const packed = gzipSync(source, { level: 9 }).toString('base64');
+  return `      # The checker itself, compressed. \`jules-merge init\` keeps it in a file of its own instead.
+      - name: Unpack the checker
+        run: |
+          base64 --decode <<'END' | gunzip > ${CHECKER}
+${packed.replace(/.{1,4000}/g, '          $&\n')}          END
+`;
+}
+
+/** With no package and no `checkerPath`, the checker is put in the workflow itself. */
+export function renderWorkflow(workflow: Workflow, checkerPath?: string): string {
+  const name = workflow.package ?? releasedPackage;
+  const getChecker = (): string =>
+    checkerPath ? fetchStep(checkerPath) : unpackStep(checkerSource());
+  const steps = name
+    ? packageSteps(workflow, name)
+    : getChecker() + checkStep(workflow, `node ${CHECKER}`);
+  // These two characters have a meaning in a branch filter, and are allowed in a branch name.
+  const branches = `[${quoted(workflow.baseBranch.replace(/[!+]/g, '\\$&'))}]`;
+  return `# Written by jules-merge init. Sets a commit status on each pull request that tells whether it merges.
+name: ${quoted(workflow.workflowName)}
+
+# GitHub skips pull_request runs on a pull request that conflicts, and starts none when the base moves.
+# No file of a pull request is checked out or run: its commits are only merged in memory.
+on: # zizmor: ignore[dangerous-triggers]
+  pull_request_target:
+    branches: ${branches}
+    types: [opened, synchronize, reopened, edited]
+  push:
+    branches: ${branches}
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: \${{ github.workflow }}-\${{ github.event.pull_request.number || 'all' }}
+  cancel-in-progress: true
+
+jobs:
+  check-conflicts:
+    name: check-conflicts
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    permissions:
+      contents: read # to fetch commits
+      pull-requests: read # to list the open ones
+      statuses: write # to report on each head
+    steps:
+${steps}`;
+}
+
+/** A whole workflow that needs no other file. Bad options throw a `VALIDATION` error. */
+export function buildWorkflowYaml(options: WorkflowTemplateOptions = {}): string {
+  return renderWorkflow(validate(WorkflowSchema, options));
+}
