@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   type Clock,
+  type Failure,
   formatBytes,
   Handler,
   isKitError,
@@ -18,7 +19,7 @@ import type * as z from 'zod';
 import { runProcess } from '../process/run-process.js';
 import { ScratchFolder } from '../process/scratch-folder.js';
 import type { RunFolders, Sandbox } from '../sandbox/sandbox.js';
-import { errorLines, failureLines, RunLog } from './log.js';
+import { failureLines, RunLog } from './log.js';
 import { RUN_EXIT, type RunOptions, type RunOutcome } from './outcome.js';
 import { RepositoryRules } from './repository-rules.js';
 import { type RunInput, RunInputSchema, type RunLimits, RunLimitsSchema } from './schema.js';
@@ -50,6 +51,17 @@ const STOP_EXITS: Record<string, number> = {
   TIMEOUT: RUN_EXIT.timedOut,
   OUTPUT_LIMIT: RUN_EXIT.outputLimit,
 };
+
+/** Git's usual advice is for the owner of the machine, and a caller may be someone else. */
+function adviceFor({ code, message, suggestion }: Failure): string | undefined {
+  if (code === 'AUTH_MISSING' || code === 'AUTH_FAILED') {
+    return 'Check the URL. A private repository needs GitHub credentials on the runner, and must be listed by its --allow-repo.';
+  }
+  if (/returned error: 30\d/.test(message)) {
+    return 'The repository has moved, and a redirect could leave the allow list. Give its exact URL, ending in .git.';
+  }
+  return code === 'NETWORK_ERROR' ? "Check the URL and the runner's network." : suggestion;
+}
 
 /**
  * Runs a command in a fresh checkout. A failed checkout or command is an outcome. The result is
@@ -134,15 +146,7 @@ export class RunCommandHandler extends Handler<typeof RunInputSchema, RunOutcome
       if (isKitError(cause, 'ABORTED')) throw cause;
       const failure = toFailure(cause);
       const stopExit = stop.signal.aborted ? STOP_EXITS[failure.code] : undefined;
-      const needsLogin = ['AUTH_MISSING', 'AUTH_FAILED'].includes(failure.code);
-      await log.lines(
-        failureLines(failure) +
-          errorLines(
-            needsLogin
-              ? "The runner's GitHub credentials are used only for repositories that --allow-repo lists."
-              : undefined,
-          ),
-      );
+      await log.lines(failureLines({ ...failure, suggestion: adviceFor(failure) }));
       return {
         exitCode: stopExit ?? RUN_EXIT.setupFailed,
         failure: commit && stopExit ? 'command' : 'setup',

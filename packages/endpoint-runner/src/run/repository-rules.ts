@@ -14,7 +14,8 @@ export interface RepositoryRulesOptions {
 }
 
 // Servers disagree on what these mean, so a path with one could leave the prefix that it matches.
-const AMBIGUOUS_PATH = /%(?:2e|2f|5c|25|3b|[01][0-9a-f]|7f)|;|\/\//i;
+// That includes dot segments: Node 20 leaves them in after a segment such as `.git`.
+const AMBIGUOUS_PATH = /%(?:2e|2f|5c|25|3b|[01][0-9a-f]|7f)|;|\/\/|\/\.\.?(?:\/|$)/i;
 
 // The text is left out of the messages because it may hold a password.
 function parseUrl(text: string, name: string): URL {

@@ -29,19 +29,24 @@ export const RemoteRunSchema = z.object({
 });
 
 export const LocalRunSchema = z.object({
-  gitDir: z.string().min(1).describe('A bare repository on this machine'),
+  gitDir: z
+    .string()
+    .min(1)
+    .describe('A bare repository on this machine that holds the files of the commit'),
   commit: z
     .string()
     .regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/, { error: 'Expected a full commit hash' }),
-  remote: z
-    .object({ url: z.string(), token: z.string().optional() })
+  origin: z
+    .string()
     .optional()
-    .describe('Where a partial clone gets its files, and what submodule URLs are relative to'),
+    .describe('The URL that it is a copy of, for relative submodule URLs'),
   command,
   timeout,
 });
 
-export const RunInputSchema = z.union([RemoteRunSchema, LocalRunSchema]);
+export const RunInputSchema = z.union([RemoteRunSchema, LocalRunSchema], {
+  error: 'Expected repo, branch and command, or gitDir, commit and command',
+});
 
 export const RunLimitsSchema = z.object({
   timeout: SecondsSchema.default(1800).describe('Seconds that a run may take, checkout included'),

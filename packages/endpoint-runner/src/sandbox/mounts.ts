@@ -42,8 +42,9 @@ function privateEntries(folder: string): string[] {
   });
 }
 
-/** The bubblewrap arguments for all that a command can see besides its own folders. */
-export function readOnlyMounts({ path, home, hidden, managers, extra }: MountPlan): string[] {
+/** Gives the bubblewrap arguments for all that a command sees, around those for its own folders. */
+export function planMounts(plan: MountPlan): (own: string[]) => string[] {
+  const { path, home, hidden, managers, extra } = plan;
   const system = SYSTEM.filter(existsSync).flatMap((folder) =>
     lstatSync(folder).isSymbolicLink()
       ? ['--symlink', readlinkSync(folder), folder]
@@ -58,9 +59,6 @@ export function readOnlyMounts({ path, home, hidden, managers, extra }: MountPla
       !path.includes(folder),
   );
   const masked = outermost([...covered, ...privateEntries('/etc')]);
-  const masks = masked.flatMap((entry) =>
-    statSync(entry).isDirectory() ? ['--tmpfs', entry] : ['--ro-bind', '/dev/null', entry],
-  );
   const isShown = (entry: string): boolean =>
     isSystem(entry) && !covered.some((folder) => isWithin(entry, folder));
   const revealsNothing = (entry: string): boolean =>
@@ -75,6 +73,18 @@ export function readOnlyMounts({ path, home, hidden, managers, extra }: MountPla
     ...needed.filter((entry) => !isShown(entry) && revealsNothing(entry)),
     ...extra,
   ]);
-  // A toolchain may be uninstalled while the server runs.
-  return [...system, ...masks, ...shown.flatMap((entry) => ['--ro-bind-try', entry, entry])];
+  // Files come and go while the server runs, and bubblewrap cannot cover one that has gone.
+  return (own) => {
+    const present = masked.filter(existsSync);
+    const folders = present.filter((entry) => statSync(entry).isDirectory());
+    const files = present.filter((entry) => !folders.includes(entry));
+    return [
+      ...system,
+      ...files.flatMap((file) => ['--ro-bind', '/dev/null', file]),
+      ...folders.flatMap((folder) => ['--tmpfs', folder]),
+      ...shown.flatMap((entry) => ['--ro-bind-try', entry, entry]),
+      ...own,
+      ...[...folders, '/'].flatMap((folder) => ['--remount-ro', folder]),
+    ];
+  };
 }

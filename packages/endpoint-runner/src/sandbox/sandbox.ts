@@ -13,7 +13,7 @@ import {
 } from '@jules-kit/core';
 import * as z from 'zod';
 import type { Launch } from '../process/run-process.js';
-import { readOnlyMounts } from './mounts.js';
+import { planMounts } from './mounts.js';
 import { findProgram, realPaths } from './paths.js';
 import { findManagers } from './toolchains.js';
 
@@ -144,7 +144,7 @@ export async function openSandbox(
     '/tmp',
     ...Object.values(userFolders(env)),
   ]);
-  const mounts = readOnlyMounts({
+  const mounts = planMounts({
     path,
     home,
     hidden,
@@ -152,7 +152,7 @@ export async function openSandbox(
     extra: realPaths(settings.mount),
   });
   try {
-    await promisify(execFile)(bwrap, [...CONFINEMENT, ...mounts, '--', shell, '-c', ':'], {
+    await promisify(execFile)(bwrap, [...CONFINEMENT, ...mounts([]), '--', shell, '-c', ':'], {
       env: variables,
     });
   } catch (error) {
@@ -169,8 +169,7 @@ export async function openSandbox(
         ...CONFINEMENT,
         // First, so that it covers nothing that is mounted under /tmp.
         ...['--bind', temp, '/tmp'],
-        ...mounts,
-        ...['--bind', checkout, checkout, '--bind', ownHome, ownHome, '--remount-ro', '/'],
+        ...mounts(['--bind', checkout, checkout, '--bind', ownHome, ownHome]),
         ...['--chdir', checkout, '--json-status-fd', '3', '--', shell, '-c', command],
       ],
       cwd: checkout,

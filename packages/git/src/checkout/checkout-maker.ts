@@ -10,14 +10,7 @@ import {
   toFailure,
   withLock,
 } from '@jules-kit/core';
-import {
-  discardFolder,
-  evictFolders,
-  gitFailure,
-  gitText,
-  markUsed,
-  runGit,
-} from '../plumbing/index.js';
+import { discardFolder, evictFolders, gitFailure, markUsed, runGit } from '../plumbing/index.js';
 import { isolated } from './isolation.js';
 import { FULL_HASH, Mirror, type Revision } from './mirror.js';
 import { listSubmodules, type Submodule, submoduleUrl } from './submodules.js';
@@ -131,32 +124,13 @@ export class CheckoutMaker {
 }
 
 async function fromLocal(request: CheckoutRequest, source: LocalCommit): Promise<Checkout> {
-  const { commit, remote } = source;
+  const { commit, origin } = source;
   if (!FULL_HASH.test(commit)) throw invalid(`"${oneLine(commit)}" is not a full commit hash.`);
-  const gitDir = resolve(source.gitDir);
-  // The caller chose this remote, so the user's proxy and certificate settings hold.
-  const inSource = (args: string[], input?: string): Promise<string> =>
-    gitText([`--git-dir=${gitDir}`, ...args], {
-      remote,
-      input,
-      env: request.env,
-      signal: request.signal,
-    });
-  const objects = await inSource([
-    'rev-list',
-    '--objects',
-    '--quiet',
-    '--missing=print',
-    `${commit}^{tree}`,
-  ]);
-  if (objects.includes('?')) {
-    // A diff makes a partial clone fetch all that it lacks in one request, and keep it.
-    const emptyTree = await inSource(['mktree'], '');
-    await inSource(['diff-tree', '-r', '--shortstat', emptyTree, commit]);
-  }
-  await copyRepository(request, gitDir);
-  const checkout = await writeFiles(request, { commit }, remote?.url);
-  if (remote) {
+  const copy = (): Promise<void> => copyRepository(request, resolve(source.gitDir));
+  // Others may write to the source, and a temporary file that vanishes fails the copy.
+  await copy().catch(copy);
+  const checkout = await writeFiles(request, { commit }, origin);
+  if (origin) {
     // Older files may be absent, and git must know where to get them.
     await runGit(['config', 'remote.origin.promisor', 'true'], {
       ...isolated(request),

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { type GitOptions, gitFields } from '../plumbing/index.js';
 
 export interface Submodule {
@@ -38,8 +38,8 @@ export async function listSubmodules(folder: string, base: GitOptions): Promise<
 /** A relative URL, or an SSH one on the parent's host, as it is reached from the parent's URL. */
 export function submoduleUrl(url: string, parent: string | undefined): string {
   if (!parent || !/^https?:/.test(parent)) return url;
-  if (/^\.\.?\//.test(url)) return new URL(url, `${parent.replace(/\/$/, '')}/`).href;
+  const { hostname, origin, pathname } = new URL(parent);
+  if (/^\.\.?\//.test(url)) return origin + posix.join(pathname, url);
   const [, host, path] = /^(?:ssh:\/\/)?git@([^:/]+)[:/](.+)$/.exec(url) ?? [];
-  const { hostname, origin } = new URL(parent);
   return host?.toLowerCase() === hostname ? `${origin}/${path}` : url;
 }

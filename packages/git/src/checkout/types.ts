@@ -13,12 +13,12 @@ export interface RemoteRevision {
 }
 
 export interface LocalCommit {
-  /** A bare repository. It may be a partial clone. */
+  /** A bare repository. A partial clone must hold the files of the commit. */
   gitDir: string;
   /** A full hash. The commit need not be on a branch. */
   commit: string;
-  /** What the repository is a copy of: the source of missing files, and the checkout's origin. */
-  remote?: GitRemote;
+  /** The URL that the repository is a copy of. Relative submodule URLs start from it. */
+  origin?: string;
 }
 
 export interface CheckoutRequest {

@@ -1,0 +1,152 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { unwrap } from '@jules-kit/core';
+import { tempFolder } from '@jules-kit/e2e';
+import { startEmulator } from '@jules-kit/emulator';
+import {
+  openSandbox,
+  RepositoryRules,
+  RunCommandHandler,
+  startEndpoint,
+} from '@jules-kit/endpoint-runner';
+import { onTestFinished, vi } from 'vitest';
+
+/** Tests that need a tool run wherever it works, and fail without it when all tools are promised. */
+const works = (tool, ...args) =>
+  process.env.JULES_KIT_ALL_TOOLS === '1' || spawnSync(tool, args).status === 0;
+
+export const hasSandbox = works(
+  'bwrap',
+  '--unshare-all',
+  '--ro-bind',
+  '/',
+  '/',
+  '--proc',
+  '/proc',
+  'true',
+);
+export const hasCurl = works('curl', '--version');
+export const isLinux = process.platform === 'linux';
+export const MODES = hasSandbox ? [true, false] : [false];
+
+export const LOGIN = { user: 'jules', password: 'p@ssw0rd123' };
+export const basic = (text) => `Basic ${Buffer.from(text).toString('base64')}`;
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
+
+export async function newEmulator() {
+  const emulator = await startEmulator({
+    repositories: { 'acme/shop': { files: { 'a.txt': 'one\n' } } },
+  });
+  onTestFinished(() => emulator.close());
+  return { emulator, shop: emulator.repository('acme/shop') };
+}
+
+export async function newRunner({
+  sandbox = false,
+  env = {},
+  pass,
+  mount,
+  rules,
+  limits,
+  clock,
+} = {}) {
+  const { emulator, shop } = await newEmulator();
+  const [cacheFolder, workFolder] = [tempFolder(), tempFolder()];
+  const github = { serverUrl: emulator.url, token: async () => emulator.env.GITHUB_TOKEN };
+  const handler = new RunCommandHandler({
+    sandbox: await openSandbox({ PATH: process.env.PATH, ...env }, { sandbox, env: pass, mount }),
+    rules: new RepositoryRules({ allow: [`${emulator.url}/acme`], github, ...rules?.(emulator) }),
+    cacheFolder,
+    workFolder,
+    limits,
+    clock,
+  });
+  const run = async (command, fields = {}, options = {}) =>
+    unwrap(
+      await handler.execute({ repo: shop.cloneUrl, branch: 'main', command, ...fields }, options),
+    );
+  /** What the command itself printed. */
+  const print = async (command, fields) => {
+    const { logTail } = await run(command, fields);
+    return logTail.split('[INFO] ---\n')[2]?.trimEnd() ?? logTail;
+  };
+  return { emulator, shop, handler, cacheFolder, workFolder, run, print };
+}
+
+export async function newServer({ runner: runnerOptions, ...options } = {}) {
+  const runner = await newRunner(runnerOptions);
+  const { handler, cacheFolder, shop } = runner;
+  const events = [];
+  const onEvent = (event) => events.push(event);
+  const endpoint = await startEndpoint({
+    handler,
+    cacheFolder,
+    login: LOGIN,
+    port: 0,
+    onEvent,
+    ...options,
+  });
+  onTestFinished(() => endpoint.close());
+  const call = (path, init = {}) =>
+    fetch(endpoint.url + path, {
+      ...init,
+      headers: { authorization: basic('jules:p@ssw0rd123'), ...init.headers },
+    });
+  const post = (command, { fields, query = '', ...init } = {}) =>
+    call(`/run${query}`, {
+      method: 'POST',
+      body: new URLSearchParams({
+        repo: shop.cloneUrl,
+        branch: 'main',
+        test_cmd: command,
+        ...fields,
+      }),
+      ...init,
+    });
+  const submit = async (command) =>
+    (await post(command, { headers: { prefer: 'respond-async' } })).json();
+  return { ...runner, endpoint, events, call, post, submit };
+}
+
+/** A `sleep` that no other test runs, and the processes that are running it. */
+export function sleeper() {
+  const seconds = `600.${process.pid}${Math.floor(Math.random() * 1e9)}`;
+  const commandLine = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  const lines = () =>
+    isLinux
+      ? readdirSync('/proc').map(commandLine)
+      : spawnSync('ps', ['-axo', 'command'], { encoding: 'utf8' }).stdout.split('\n');
+  const mentions = () => lines().filter((line) => line.includes(seconds));
+  return {
+    command: `sleep ${seconds}`,
+    /** Also the shells and sandboxes around them. */
+    all: () => mentions().length,
+    sleeping: () => mentions().filter((line) => line.startsWith('sleep')).length,
+  };
+}
+
+/** A clock whose sleeps end only when the test says so. */
+export function manualClock() {
+  let time = 1e12;
+  const waiting = new Set();
+  return {
+    now: () => time,
+    pending: () => [...waiting].map(({ ms }) => ms),
+    sleep: (ms, signal) =>
+      new Promise((resolve, reject) => {
+        const entry = { ms, at: time + ms, resolve };
+        waiting.add(entry);
+        signal?.addEventListener('abort', () => waiting.delete(entry) && reject(signal.reason));
+      }),
+    advance(ms) {
+      time += ms;
+      for (const entry of waiting) if (entry.at <= time && waiting.delete(entry)) entry.resolve();
+    },
+  };
+}
