@@ -1,1 +1,62 @@
-export {};
+import { formatBytes, KitError } from '@jules-kit/core';
+import {
+  DEFAULT_GITHUB_API_URL,
+  DEFAULT_GITHUB_SERVER_URL,
+  type FoundCredentials,
+  findCredentials,
+  GitHub,
+  type GitHubAddresses,
+  type GitHubTrace,
+  ghLogin,
+  githubAddresses,
+  loginHost,
+} from '@jules-kit/pr';
+import type { Context } from './context.js';
+import { addressFor } from './settings.js';
+import { style } from './style.js';
+
+async function loginOfGh(
+  addresses: GitHubAddresses,
+  { env }: Context,
+): Promise<FoundCredentials | undefined> {
+  const host = loginHost(addresses);
+  const token = host && (await ghLogin(host, env));
+  return token ? { variable: 'the login of gh', credentials: { token } } : undefined;
+}
+
+/** GitHub with the configured credentials, or with none: public repositories need none to be read. */
+export async function connectGitHubOptional(context: Context): Promise<GitHub> {
+  const { out, verbose } = context;
+  const settings = await context.settings();
+  const api = settings.find('GITHUB_API_URL');
+  const server = settings.find('GITHUB_SERVER_URL');
+  const addresses = githubAddresses({ apiUrl: api?.value, serverUrl: server?.value });
+  const found =
+    findCredentials((name) => settings.get(name)) ?? (await loginOfGh(addresses, context));
+  if (found) {
+    const { credentials, variable } = found;
+    out.hide('token' in credentials ? credentials.token : credentials.privateKey);
+    const key = settings.find(variable) ?? { name: variable };
+    addressFor(api, DEFAULT_GITHUB_API_URL, key);
+    addressFor(server, DEFAULT_GITHUB_SERVER_URL, key);
+  }
+  const trace = ({ method, url, status, bytes, ms }: GitHubTrace): void =>
+    out.note(style.dim(`${method} ${url} ${status ?? 'no answer'} ${formatBytes(bytes)} ${ms} ms`));
+  return new GitHub({
+    ...addresses,
+    credentials: found?.credentials,
+    paceMs: settings.integer('GITHUB_PACE_MS'),
+    onToken: (token) => out.hide(token),
+    onRequest: verbose ? trace : undefined,
+  });
+}
+
+/** GitHub with the configured credentials. Having none is an error. */
+export async function connectGitHub(context: Context): Promise<GitHub> {
+  const github = await connectGitHubOptional(context);
+  if (github.hasCredentials) return github;
+  throw new KitError('AUTH_MISSING', 'No GitHub credentials are set.', {
+    suggestion:
+      'Set GITHUB_TOKEN, or run "gh auth login". An App needs GITHUB_APP_ID, GITHUB_APP_INSTALLATION_ID and GITHUB_APP_PRIVATE_KEY.',
+  });
+}

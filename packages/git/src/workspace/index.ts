@@ -1,1 +1,3 @@
-export {};
+export * from './apply-patch.js';
+export * from './version.js';
+export * from './workspace.js';

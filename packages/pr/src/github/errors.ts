@@ -1,0 +1,62 @@
+import { codeForStatus, isKitError, KitError, messageOf, oneLine, redact } from '@jules-kit/core';
+
+interface Answer {
+  status: number;
+  headers: Record<string, string | number | undefined>;
+  data?: { message?: unknown; errors?: unknown };
+}
+
+const SUGGESTIONS: Record<string, string> = {
+  AUTH_FAILED: 'Check that the GitHub token is current and may do this in the repository.',
+  NOT_FOUND: 'Check the name. A private repository also needs a token that can read it.',
+  SERVER_ERROR: 'Try again in a minute.',
+};
+
+function hasAnswer(error: unknown): error is Error & { response: Answer } {
+  return error instanceof Error && 'response' in error && error.response !== undefined;
+}
+
+function wordsOf({ data }: Answer): string {
+  const details: unknown[] = Array.isArray(data?.errors) ? data.errors : [];
+  const parts = [data?.message, ...details].map((part) =>
+    part instanceof Object && 'message' in part ? part.message : part,
+  );
+  return oneLine(redact(parts.filter((part) => typeof part === 'string').join(': ')), 400);
+}
+
+function limitAdvice({ headers }: Answer): string {
+  if (headers['retry-after']) return `Try again in ${Number(headers['retry-after'])} seconds.`;
+  const reset = Number(headers['x-ratelimit-reset']);
+  if (headers['x-ratelimit-remaining'] !== '0' || !reset) return 'Try again in a minute.';
+  return `Try again after ${new Date(reset * 1000).toISOString()}.`;
+}
+
+/** What Octokit threw, as a `KitError`. `request` is the method and path. */
+export function githubFailure(error: unknown, request: string): KitError {
+  if (isKitError(error)) return error;
+  if (!hasAnswer(error)) {
+    const why = oneLine(redact(messageOf(error)));
+    return new KitError('NETWORK_ERROR', `GitHub did not answer ${request}: ${why}`, {
+      recoverable: true,
+      suggestion: 'Check the network, the proxy settings and GITHUB_API_URL, then try again.',
+    });
+  }
+  const { status } = error.response;
+  const words = wordsOf(error.response);
+  const limited = status === 429 || (status === 403 && /rate limit/i.test(words));
+  const code = limited ? 'RATE_LIMITED' : codeForStatus(status);
+  return new KitError(
+    code,
+    `GitHub answered ${status} to ${request}${words ? `: ${words}` : '.'}`,
+    {
+      status,
+      recoverable: limited || code === 'SERVER_ERROR',
+      suggestion: limited ? limitAdvice(error.response) : SUGGESTIONS[code],
+    },
+  );
+}
+
+/** Whether a write that failed in this way may have taken effect all the same. */
+export function isLostReply(error: unknown): error is KitError {
+  return isKitError(error, 'NETWORK_ERROR', 'SERVER_ERROR');
+}

@@ -1,0 +1,57 @@
+import { type HttpRequest, type HttpResponse, httpFetch } from '@jules-kit/core';
+
+export interface GitHubTrace {
+  method: string;
+  url: string;
+  status?: number;
+  bytes: number;
+  ms: number;
+}
+
+type Reply = Pick<
+  HttpResponse,
+  'url' | 'status' | 'statusText' | 'headers' | 'text' | 'arrayBuffer'
+>;
+
+const MAX_REDIRECTS = 3;
+
+/** A renamed repository redirects. The token follows only within the same origin. */
+async function follow(url: string, init: HttpRequest, left = MAX_REDIRECTS): Promise<HttpResponse> {
+  const response = await httpFetch(url, init);
+  const location = response.headers.get('location');
+  if (!location || response.status < 300 || response.status >= 400) return response;
+  await response.arrayBuffer();
+  const next = new URL(location, url);
+  if (left === 0 || next.origin !== new URL(url).origin) {
+    throw new Error(`the redirect to ${next.origin} was not followed`);
+  }
+  return follow(next.href, init, left - 1);
+}
+
+/** Reads each body here, because Octokit takes one that breaks off for an empty success. */
+export function githubFetch(
+  timeoutMs: number,
+  onRequest?: (trace: GitHubTrace) => void,
+): (url: string, init: HttpRequest & { signal?: AbortSignal }) => Promise<Reply> {
+  return async (url, init) => {
+    const started = performance.now();
+    const timeout = AbortSignal.timeout(timeoutMs);
+    const signal = init.signal ? AbortSignal.any([init.signal, timeout]) : timeout;
+    const trace: GitHubTrace = { method: init.method ?? 'GET', url, bytes: 0, ms: 0 };
+    try {
+      const response = await follow(url, { ...init, signal });
+      const { status, statusText, headers } = response;
+      const body = await response.arrayBuffer();
+      Object.assign(trace, { status, bytes: body.byteLength });
+      if (status < 300 && headers.get('content-type')?.startsWith('text/html')) {
+        throw new Error('the address gave a web page, not the API');
+      }
+      const text = async (): Promise<string> => Buffer.from(body).toString();
+      return { url, status, statusText, headers, text, arrayBuffer: async () => body };
+    } catch (error) {
+      throw timeout.aborted ? new Error(`no reply within ${timeoutMs} ms`) : error;
+    } finally {
+      onRequest?.({ ...trace, ms: Math.round(performance.now() - started) });
+    }
+  };
+}

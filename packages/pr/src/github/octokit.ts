@@ -1,0 +1,84 @@
+// oxlint-disable-next-line typescript/triple-slash-reference
+/// <reference path="./bottleneck-light.d.ts" />
+import { KitError } from '@jules-kit/core';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
+import { Octokit } from '@octokit/rest';
+import Bottleneck from 'bottleneck/light.js';
+import { githubFailure } from './errors.js';
+import { type GitHubTrace, githubFetch } from './fetch.js';
+
+export interface RequestSettings {
+  /** How long one request may take. Default 60 s. */
+  timeoutMs?: number | undefined;
+  /** Further tries of a read after a passing fault. Default 3. */
+  retries?: number | undefined;
+  /**
+   * The gap between writes, which GitHub asks to be a second: the default. It is also the unit
+   * of the waits between tries, and between looks at a merge that GitHub is still working out.
+   */
+  paceMs?: number | undefined;
+  onRequest?: ((trace: GitHubTrace) => void) | undefined;
+}
+
+const LONGEST_LIMIT_WAIT_SECONDS = 90;
+// The throttling plugin deals with 403 and 429, and the others are answers.
+const NOT_RETRIED = [400, 401, 403, 404, 405, 406, 409, 410, 422, 429, 451];
+
+const ignore = (): void => {};
+
+// A request that hit a limit did nothing, so even a write may be sent again.
+const waitsOutLimit = (
+  seconds: number,
+  _request: unknown,
+  _octokit: unknown,
+  tries: number,
+): boolean => seconds <= LONGEST_LIMIT_WAIT_SECONDS && tries < 2;
+
+/** The plugins' own waits cannot be interrupted. */
+function untilAborted<Value>(work: Value | Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void =>
+      reject(new KitError('ABORTED', 'Interrupted.', { recoverable: true }));
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort, { once: true });
+    Promise.resolve(work)
+      .finally(() => signal?.removeEventListener('abort', abort))
+      .then(resolve, reject);
+  });
+}
+
+/** An Octokit that retries only reads, and throws only `KitError`s. */
+export function createOctokit(
+  baseUrl: string,
+  token: () => Promise<string | undefined>,
+  { timeoutMs = 60_000, retries = 3, paceMs = 1000, onRequest }: RequestSettings,
+): Octokit {
+  const octokit = new (Octokit.plugin(retry, throttling))({
+    baseUrl,
+    userAgent: 'jules-kit',
+    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    request: { fetch: githubFetch(timeoutMs, onRequest), log: { warn: ignore } },
+    retry: { doNotRetry: NOT_RETRIED, retryAfterBaseValue: paceMs },
+    throttle: {
+      onRateLimit: waitsOutLimit,
+      onSecondaryRateLimit: waitsOutLimit,
+      write: new Bottleneck.Group({ maxConcurrent: 1, minTime: paceMs }),
+      // The plugin would add three seconds between merges and comments, which GitHub does not ask for.
+      notifications: new Bottleneck.Group({}),
+    },
+  });
+  octokit.hook.wrap('request', async (send, options) => {
+    const secret = await token();
+    if (secret) options.headers.authorization = `token ${secret}`;
+    const isRead = options.method === 'GET' || options.method === 'HEAD';
+    options.request = { ...options.request, retries: isRead ? retries : 0 };
+    try {
+      return await untilAborted(send(options), options.request.signal);
+    } catch (error) {
+      const { pathname } = new URL(octokit.request.endpoint.parse(options).url);
+      throw githubFailure(error, `${options.method} ${decodeURIComponent(pathname)}`);
+    }
+  });
+  return octokit;
+}
