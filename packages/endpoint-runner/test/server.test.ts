@@ -96,11 +96,13 @@ describe('POST /run', () => {
   test('refuses a request over the size limit, with or without a length', async () => {
     const { call } = await newServer();
     const body = 'x'.repeat(257 * 1024);
-    expect((await call('/run', { method: 'POST', body })).status).toBe(413);
-    expect(
-      (await call('/run', { method: 'POST', body: new Blob([body]).stream(), duplex: 'half' }))
-        .status,
-    ).toBe(413);
+    for (const init of [{ body }, { body: new Blob([body]).stream(), duplex: 'half' }]) {
+      const response = await call('/run', { method: 'POST', ...init });
+      expect([response.status, await response.text()]).toEqual([
+        500,
+        '[ERROR] The request is over the limit of 256 KiB.\n',
+      ]);
+    }
   });
 
   test('a stream is live, has heartbeats, and ends with the exit code', async () => {

@@ -11,21 +11,10 @@ import {
 } from '@jules-kit/endpoint-runner';
 import { onTestFinished, vi } from 'vitest';
 
-/** Tests that need a tool run wherever it works, and fail without it when all tools are promised. */
-const works = (tool, ...args) =>
-  process.env.JULES_KIT_ALL_TOOLS === '1' || spawnSync(tool, args).status === 0;
-
-export const hasSandbox = works(
-  'bwrap',
-  '--unshare-all',
-  '--ro-bind',
-  '/',
-  '/',
-  '--proc',
-  '/proc',
-  'true',
-);
-export const hasCurl = works('curl', '--version');
+// An installed bubblewrap may still be denied its namespaces, as in many containers.
+const probe = ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true'];
+export const hasSandbox =
+  process.env.JULES_KIT_ALL_TOOLS === '1' || spawnSync('bwrap', probe).status === 0;
 export const isLinux = process.platform === 'linux';
 export const MODES = hasSandbox ? [true, false] : [false];
 

@@ -21,7 +21,7 @@ export const SandboxSchema = z.object({
   sandbox: z
     .boolean()
     .default(true)
-    .describe('Run commands under bubblewrap. Without it they can do all that you can'),
+    .describe('Confine commands with bubblewrap; they can then do all that you can'),
   env: z
     .array(
       z

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Environment, invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core';
 
 export interface Login {
   user: string;
@@ -10,15 +10,15 @@ const DEFAULT_USER = 'jules';
 const MIN_PASSWORD_LENGTH = 8;
 
 /** The login in `JULES_ENDPOINT_USER` and `JULES_ENDPOINT_PASSWORD`, if there is a password. */
-export function readLogin(env: Environment): Login | undefined {
-  const password = env.JULES_ENDPOINT_PASSWORD;
-  return password ? { user: env.JULES_ENDPOINT_USER || DEFAULT_USER, password } : undefined;
+export function readLogin(setting: (name: string) => string | undefined): Login | undefined {
+  const password = setting('JULES_ENDPOINT_PASSWORD');
+  return password ? { user: setting('JULES_ENDPOINT_USER') || DEFAULT_USER, password } : undefined;
 }
 
 /** A login with a password of 192 random bits. */
-export function generateLogin(env: Environment = {}): Login {
+export function generateLogin(user: string = DEFAULT_USER): Login {
   return {
-    user: env.JULES_ENDPOINT_USER || DEFAULT_USER,
+    user,
     password: randomBytes(24).toString('hex'),
   };
 }

@@ -1,8 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import { type Clock, formatBytes, KitError, toFailure } from '@jules-kit/core';
+import { type Clock, KitError, toFailure } from '@jules-kit/core';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { FRAMES_TYPE } from '../protocol.js';
 import { errorLines, failureLines } from '../run/log.js';
 import { RUN_EXIT } from '../run/outcome.js';
@@ -11,11 +10,8 @@ import type { Login } from './login.js';
 import { framesFormat, LogReply, textFormat } from './replies.js';
 import { readRunRequest } from './request.js';
 import type { Runs, ServedRun } from './runs.js';
-import { SERVER_LIMITS } from './schema.js';
 
 type App = { Bindings: HttpBindings };
-
-const REFUSED = { 'X-Exit-Code': String(RUN_EXIT.setupFailed) };
 
 function describe({ id, state, exitCode, outcome, spool }: ServedRun): object {
   const url = `/runs/${id}`;
@@ -35,7 +31,7 @@ function failureReply(error: unknown, c: Context): Response {
   const text = failureLines(failure);
   if (failure.code === 'BUSY') return c.text(text, 503, { 'Retry-After': '10' });
   if (failure.code === 'NOT_FOUND') return c.text(text, 404);
-  return c.text(text, 500, REFUSED);
+  return c.text(text, 500, { 'X-Exit-Code': String(RUN_EXIT.setupFailed) });
 }
 
 export function createRoutes(runs: Runs, login: Login, clock: Clock): Hono<App> {
@@ -46,23 +42,14 @@ export function createRoutes(runs: Runs, login: Login, clock: Clock): Hono<App> 
       suggestion: 'A finished run is kept for up to an hour, and only by the runner that ran it.',
     });
   };
-  const limitSize = bodyLimit({
-    maxSize: SERVER_LIMITS.requestBytes,
-    onError: (c) =>
-      c.text(
-        errorLines(`The request is over the limit of ${formatBytes(SERVER_LIMITS.requestBytes)}.`),
-        413,
-        REFUSED,
-      ),
-  });
 
   const app = new Hono<App>();
   app.get('/health', (c) => c.json({ status: 'ok' }));
   app.use(refuseWebPages, requireLogin(login, clock));
 
-  app.post('/run', limitSize, async (c) => {
+  app.post('/run', async (c) => {
     const reply = new LogReply(c.env.outgoing);
-    const run = runs.start(await readRunRequest(c.req));
+    const run = runs.start(await readRunRequest(c.env.incoming));
     if (/\brespond-async\b/i.test(c.req.header('prefer') ?? '')) {
       runs.keep(run);
       return c.json(describe(run), 202, {
