@@ -2,3 +2,4 @@ export * from './clock.js';
 export * from './temp.js';
 export * from './user.js';
 export * from './programs.js';
+export * from './simulation.js';
