@@ -466,6 +466,9 @@ importers:
       '@jules-kit/build':
         specifier: workspace:^
         version: link:../../tooling/build
+      '@jules-kit/emulator':
+        specifier: workspace:^
+        version: link:../emulator
 
   packages/pr:
     dependencies:

@@ -20,7 +20,7 @@ const DAMAGE =
 
 const isDamage = (error: unknown): boolean =>
   isKitError(error, 'NOT_A_REPOSITORY') ||
-  (isKitError(error, 'GIT_FAILED', 'PATCH_DOES_NOT_APPLY') &&
+  (isKitError(error, 'GIT_FAILED', 'REF_NOT_FOUND', 'PATCH_DOES_NOT_APPLY') &&
     DAMAGE.test(error.message.replaceAll('corrupt patch', '')));
 
 /** Bare, blobless clones that any number of processes can share. */

@@ -27,15 +27,18 @@ function kindFromStages({ base, ours, theirs }: UnmergedPath): ConflictKind {
 }
 
 /** The conflicts of a merge in memory, one for each path. */
-export function clashesOf({ unmerged, notes }: MergeOutcome): Clash[] {
+export function clashesOf({ clean, unmerged, notes }: MergeOutcome): Clash[] {
+  if (clean) return [];
   const notesByPath = new Map<string, MergeNote[]>();
   for (const note of notes) {
     for (const path of note.paths) notesByPath.set(path, [...(notesByPath.get(path) ?? []), note]);
   }
-  // A directory that was split in two is a conflict with no unmerged file.
+  // A directory that was split in two is a conflict with no unmerged file. Git also notes a file
+  // in a directory's way when the merge goes on to delete that file, which is no conflict.
   const staged = new Set(unmerged.map(({ path }) => path));
   const unstaged = new Set(
     notes
+      .filter(({ type }) => type !== 'file/directory')
       .filter(({ paths }) => !paths.some((path) => staged.has(path)))
       .flatMap(({ paths }) => paths.slice(0, 1)),
   );

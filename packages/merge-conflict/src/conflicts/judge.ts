@@ -42,6 +42,11 @@ export function unrelatedHistories(head: string): KitError {
   );
 }
 
+export function withoutContent(conflict: Conflict): Omit<Conflict, 'remoteShadowContent'> {
+  const { remoteShadowContent: _content, ...rest } = conflict;
+  return rest;
+}
+
 export const pathsOf = ({ files }: TreeDiff): string[] => files.map(({ path }) => path);
 
 /** The blobs of the files that two or more of the diffs change: what merging them will read. */
@@ -110,6 +115,9 @@ export async function judgeForks(
       const real = clash.kind === 'rename/rename' && onBase.get(clash.path);
       return { ...clash, ...(real && { theirs: real }), names };
     });
+    if (!entry.merge.clean && clashes.length === 0) {
+      throw new KitError('GIT_FAILED', `git cannot merge ${entry.head}, and names no path.`);
+    }
     return { entry, onBase, clashes };
   });
   const examined = await examine(

@@ -24,7 +24,7 @@ import type { Octokit } from '@octokit/rest';
 import * as z from 'zod';
 import { clashesInIndex } from '../conflicts/clashes.js';
 import { examine } from '../conflicts/examine.js';
-import { judge } from '../conflicts/judge.js';
+import { judge, withoutContent } from '../conflicts/judge.js';
 import type { CommitSummary, ConflictDetail } from '../conflicts/types.js';
 import { AttributesField, BaseField } from '../fields.js';
 import { fetchChange, pullSource } from '../sources/changes.js';
@@ -118,7 +118,7 @@ async function mergeInMemory(
 ): Promise<GitCheckData> {
   if (input.attributes) await useAttributesOf(git, base.commit);
   const { conflicts, overlappingFiles, mergeBase } = await judge(git, base.commit, head);
-  const files = conflicts.map(({ remoteShadowContent: _, ...conflict }) => ({
+  const files = conflicts.map(withoutContent).map((conflict) => ({
     ...conflict,
     baseCommitSha: mergeBase,
     gitConflictMarkers: markersOf(conflict),

@@ -1,13 +1,13 @@
 import type { GitRepository, NamedCommit } from '@jules-kit/git';
-import { judgeForks } from '../conflicts/judge.js';
+import { judgeForks, withoutContent } from '../conflicts/judge.js';
 import { zip } from '../zip.js';
 import { chooseOrder } from './choose-order.js';
 import { type MergedSequence, mergeInOrder } from './merge-in-order.js';
 import { findPairClashes } from './pairs.js';
-import { type Candidate, type SurveyOptions, surveyChanges, withoutContent } from './survey.js';
+import { type Candidate, type SurveyOptions, surveyChanges } from './survey.js';
 import type { Change, HeldChange, PairClash, ScanReport, ScannedChange } from './types.js';
 
-export function overallStatus(changes: readonly ScannedChange[]): ScanReport['status'] {
+function overallStatus(changes: readonly ScannedChange[]): ScanReport['status'] {
   const has = (status: string): boolean => changes.some((change) => change.status === status);
   if (has('conflict') || has('undoes_base')) return 'conflict';
   return has('unknown') ? 'incomplete' : 'clean';
@@ -32,7 +32,7 @@ async function explainSkipped(
     if (reason === 'clashes' && mergeBase) forks.push({ entry, head, mergeBase });
   }
   for (const [{ entry }, { conflicts }] of zip(forks, await judgeForks(git, commit, forks))) {
-    entry.conflicts = withoutContent(conflicts);
+    entry.conflicts = conflicts.map(withoutContent);
   }
   return held;
 }

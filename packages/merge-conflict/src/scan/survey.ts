@@ -6,10 +6,14 @@ import {
   readLog,
   type TreeDiff,
 } from '@jules-kit/git';
-import { type Judgement, judgeForks, unrelatedHistories } from '../conflicts/judge.js';
-import type { Conflict } from '../conflicts/types.js';
+import {
+  type Judgement,
+  judgeForks,
+  unrelatedHistories,
+  withoutContent,
+} from '../conflicts/judge.js';
 import { zip } from '../zip.js';
-import type { Change, ScanConflict, ScannedChange } from './types.js';
+import type { Change, ScannedChange } from './types.js';
 import { findUndoneCommits } from './undone.js';
 
 /** A change that could be judged, with what the rest of a scan needs to know of it. */
@@ -32,9 +36,6 @@ export interface SurveyOptions {
   /** A change that undoes commits of the base still counts as clean. */
   allowUndo?: boolean;
 }
-
-export const withoutContent = (conflicts: readonly Conflict[]): ScanConflict[] =>
-  conflicts.map(({ remoteShadowContent: _, ...conflict }) => conflict);
 
 /** A head's own commits, and the commits of the base that they rest on. */
 function walk(head: string, unmerged: Map<string, LoggedCommit>) {
@@ -126,7 +127,7 @@ export async function surveyChanges(
     Object.assign(candidate.report, {
       mergeBase: candidate.mergeBase,
       changedFiles: candidate.own.files.length,
-      conflicts: withoutContent(candidate.conflicts),
+      conflicts: candidate.conflicts.map(withoutContent),
       overlappingFiles: candidate.overlappingFiles,
       undoes,
     } satisfies Partial<ScannedChange>);
