@@ -1,8 +1,13 @@
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../../../', import.meta.url));
 const shared = { format: ['esm'], target: 'node20', platform: 'node', clean: true, silent: true };
 
 /** A publishable library: ESM with types, and its dependencies left to the installer. */
 export function library(overrides = {}) {
-  return { ...shared, entry: ['src/index.ts'], dts: true, ...overrides };
+  // Left alone, tsup resolves the workspace's path aliases from the package's own folder.
+  const dts = { compilerOptions: { baseUrl: root } };
+  return { ...shared, entry: ['src/index.ts'], dts, ...overrides };
 }
 
 /** A binary with every dependency inside, split so that a command loads only what it uses. */

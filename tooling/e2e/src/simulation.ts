@@ -10,7 +10,10 @@ export async function testEmulator(options: EmulatorOptions = {}): Promise<Emula
   return emulator;
 }
 
-export function clientFor(emulator: Emulator, options: Partial<JulesClientOptions> = {}): JulesClient {
+export function clientFor(
+  emulator: Emulator,
+  options: Partial<JulesClientOptions> = {},
+): JulesClient {
   const { JULES_API_KEY: apiKey, JULES_BASE_URL: baseUrl } = emulator.env;
   return new JulesClient({ apiKey, baseUrl, ...options });
 }

@@ -84,12 +84,13 @@ export class CreatedSessions {
   async #matches(content: Content, sentAt: number, signal?: AbortSignal): Promise<Session[]> {
     const matches: Session[] = [];
     const listing = { archived: 'all', fields: FIELDS.sessionContent, signal } as const;
+    // A proxy's Date header can be the clock that is wrong, so both readings are covered.
+    const readings = [sentAt, this.api.serverTime(sentAt)];
     for await (const session of this.api.sessions(listing)) {
-      const delay = session.createTime
-        ? millisOf(session.createTime) - this.api.serverTime(sentAt)
-        : 0;
-      if (delay < -CLOCK_DOUBT_MS) break;
-      if (delay <= LATEST_ARRIVAL_MS && hasContent(session, content)) matches.push(session);
+      const created = millisOf(session.createTime) || sentAt;
+      if (created < Math.min(...readings) - CLOCK_DOUBT_MS) break;
+      const inTime = created <= Math.max(...readings) + LATEST_ARRIVAL_MS;
+      if (inTime && hasContent(session, content)) matches.push(session);
     }
     return matches.reverse();
   }

@@ -12,7 +12,7 @@ export async function findSentMessage(
 ): Promise<Sighting<true>> {
   const sentAt = api.serverTime(message.sentAt);
   const reading = {
-    since: timestampOf(sentAt - CLOCK_DOUBT_MS),
+    since: timestampOf(Math.min(sentAt, message.sentAt) - CLOCK_DOUBT_MS),
     fields: FIELDS.activityBrief,
     signal,
   };
