@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { unwrap } from '@jules-kit/core';
-import { tempFolder } from '@jules-kit/e2e';
-import { type Edits, type RepositorySeed, startEmulator } from '@jules-kit/emulator';
-import { JulesClient } from '@jules-kit/jules-client';
+import { clientFor, tempFolder, testEmulator } from '@jules-kit/e2e';
+import type { Edits, RepositorySeed } from '@jules-kit/emulator';
 import { Octokit } from '@octokit/rest';
-import { onTestFinished } from 'vitest';
 import { ScanHandler, SessionCheckHandler } from '../src/index.js';
 
 export const REPO = 'acme/shop';
@@ -26,14 +24,13 @@ export function git(cwd: string, ...args: string[]) {
 }
 
 export async function setUp(files: Edits, seed: RepositorySeed = {}) {
-  const emulator = await startEmulator({ repositories: { [REPO]: { ...seed, files } } });
-  onTestFinished(emulator.close);
+  const emulator = await testEmulator({ repositories: { [REPO]: { ...seed, files } } });
   const { env } = emulator;
   const repository = emulator.repository(REPO);
   const start = await repository.head();
   const quiet = { debug() {}, info() {}, warn() {}, error() {} };
   const octokit = new Octokit({ auth: env.GITHUB_TOKEN, baseUrl: env.GITHUB_API_URL, log: quiet });
-  const jules = new JulesClient({ apiKey: env.JULES_API_KEY, baseUrl: env.JULES_BASE_URL });
+  const jules = clientFor(emulator);
   const options = { cacheDir: tempFolder() };
   let branches = 0;
   const branch = (name: string, edits: Edits, from = start, message?: string) =>

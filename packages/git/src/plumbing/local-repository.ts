@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { isKitError, KitError, messageOf } from '@jules-kit/core';
-import type { GitSettings } from './environment.js';
+import { KitError, messageOf } from '@jules-kit/core';
+import { type GitSettings, gitEnvironment } from './environment.js';
+import { gitFailure } from './failure.js';
 import { Fields } from './history.js';
 import { readUnmerged, type UnmergedPath } from './merge.js';
 import { GitRepository, withScratch } from './repository.js';
-import { type GitOutput, gitText, runGit } from './run-git.js';
+import { gitText, runGit } from './run-git.js';
 
 export interface OperationInProgress {
   name: 'merge' | 'rebase' | 'cherry-pick' | 'revert';
@@ -63,12 +64,9 @@ export class LocalRepository extends GitRepository {
   /** A partial clone fetches from its own remote as git needs to. */
   async fetchBlobs(): Promise<void> {}
 
-  private inCheckout(args: readonly string[], allowExit?: number[]): Promise<GitOutput> {
-    return runGit(args, { cwd: this.root, signal: this.signal, allowExit });
-  }
-
   async unmergedPaths(): Promise<UnmergedPath[]> {
-    return readUnmerged(new Fields((await this.inCheckout(['ls-files', '-u', '-z'])).stdout));
+    const { root: cwd, signal } = this;
+    return readUnmerged(new Fields((await runGit(['ls-files', '-u', '-z'], { cwd, signal })).stdout));
   }
 
   async operation(): Promise<OperationInProgress | undefined> {
@@ -103,8 +101,22 @@ export class LocalRepository extends GitRepository {
 
   /** A plain `git fetch` from `origin`, with the checkout's own credentials. */
   async fetch(refspecs: readonly string[], flags: readonly string[] = []): Promise<void> {
-    const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no'];
-    await this.inCheckout(['fetch', ...quiet, ...flags, '--', 'origin', ...refspecs]);
+    const { simpleGit } = await import('simple-git');
+    const env = gitEnvironment({ userConfig: true });
+    const git = simpleGit({
+      baseDir: this.root,
+      abort: this.signal,
+      // These are the user's own settings, which a fetch by hand would use too.
+      allowEnvironment: Object.keys(env),
+      allowConfig: ['*'],
+    });
+    const only = ['--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
+    try {
+      await git.env(env).fetch([...only, ...flags, '--', 'origin', ...refspecs]);
+    } catch (error) {
+      this.signal?.throwIfAborted();
+      throw gitFailure(['fetch'], messageOf(error));
+    }
   }
 
   /** Deepens a shallow clone whose cut hides where the heads left the base. */
@@ -124,7 +136,7 @@ export class LocalRepository extends GitRepository {
       await this.fetch([], ['--unshallow']);
       if (await isCut()) await this.fetch([base, ...heads], ['--unshallow']);
     } catch (error) {
-      if (isKitError(error, 'ABORTED')) throw error;
+      this.signal?.throwIfAborted();
       why = messageOf(error);
     }
     if (!(await isCut())) return;

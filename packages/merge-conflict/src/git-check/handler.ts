@@ -134,7 +134,7 @@ async function fetchFromOrigin(git: LocalRepository, input: Input, refspec: stri
     return;
   await git.fetch([refspec]).catch((error: unknown) => {
     // The caller names what is still missing, or gets it from GitHub.
-    if (isKitError(error, 'ABORTED')) throw error;
+    if (!isKitError(error)) throw error;
   });
 }
 

@@ -149,7 +149,8 @@ export class HostedRepository {
     const { cacheDir = userFolders().cache, maxCacheBytes: maxBytes } = this.options;
     const server =
       this.options.serverUrl ?? serverOf(this.octokit.request.endpoint.DEFAULTS.baseUrl);
-    const url = `${serviceUrl(server, 'GITHUB_SERVER_URL')}/${this.name}.git`;
+    const root = server.startsWith('file:') ? server : serviceUrl(server, 'GITHUB_SERVER_URL');
+    const url = `${root}/${this.name}.git`;
     // A token strategy ignores the argument; an App needs it.
     const token = async (): Promise<string | undefined> =>
       Credential.safeParse(await this.octokit.auth({ type: 'installation' })).data?.token;
