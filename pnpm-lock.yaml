@@ -297,6 +297,9 @@ importers:
 
   packages/emulator:
     dependencies:
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -306,6 +309,9 @@ importers:
       tinyqueue:
         specifier: ^3.0.0
         version: 3.0.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -319,6 +325,9 @@ importers:
       ajv:
         specifier: ^8.21.0
         version: 8.21.0
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/endpoint-runner:
     dependencies:

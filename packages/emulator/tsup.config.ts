@@ -1,3 +1,3 @@
 import { library } from '@jules-kit/build';
 
-export default library();
+export default library({ entry: ['src/index.ts', 'src/main.ts'], dts: { entry: 'src/index.ts' } });

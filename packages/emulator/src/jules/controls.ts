@@ -7,7 +7,7 @@ import type { Activity, ActivitySeed, SessionOutput, SessionState } from './reso
 import type { Agent, Reaction, Script } from './script.js';
 import type { Session } from './session.js';
 import type { NewSession } from './sessions.js';
-import { seededTime } from './time.js';
+import { seededTime, toMillis } from './time.js';
 
 export interface TaskSeed {
   id?: string;
@@ -42,6 +42,11 @@ export interface SessionSeed extends TaskSeed {
 
 type SessionRef = Session | string;
 
+/** Generated activities close up where they would otherwise reach into the future. */
+function timingOf(start: number, span: number, now: number): { start: number; end: number } {
+  return { start, end: Math.max(start, Math.min(start + span, now)) };
+}
+
 /** Seeds, inspects and steers the simulated Jules. */
 export class JulesControls {
   constructor(
@@ -68,9 +73,9 @@ export class JulesControls {
 
   /** A session that stays as given until it gets a message or an approval. Runs no git. */
   addSession(seed: SessionSeed = {}): Session {
-    const { state = 'COMPLETED', activities, activityGapMs: gapMs = 20_000 } = seed;
+    const { state = 'COMPLETED', activities, activityGapMs = 20_000 } = seed;
     const count = typeof activities === 'number' ? activities : undefined;
-    const span = (count ?? 0) * gapMs;
+    const span = (count ?? 0) * activityGapMs;
     const createTime = seed.createTime ?? (span ? this.world.now() - span : undefined);
     const created = createTime === undefined ? undefined : seededTime(createTime);
     const repo = seed.repo ?? seed.pull?.repository.fullName;
@@ -90,7 +95,7 @@ export class JulesControls {
     session.givenScript = seed.script;
     const { id, changeSet } = session;
     const timing =
-      span && created ? { end: Number(created / 1_000_000n) + span, gapMs } : undefined;
+      span && created ? timingOf(toMillis(created), span, this.world.now()) : undefined;
     session.history = () =>
       Array.isArray(activities)
         ? activities

@@ -1,8 +1,9 @@
 import type { Pulls } from '../github/pulls.js';
 import type { World } from '../settings.js';
+import { defaultScript } from './default-agent.js';
 import { Run } from './run.js';
 import { Schedule } from './schedule.js';
-import { type Agent, defaultScript, type Script } from './script.js';
+import type { Agent, Script } from './script.js';
 import type { Session } from './session.js';
 import { type NewSession, Sessions } from './sessions.js';
 import { Workspace } from './workspace.js';

@@ -7,8 +7,8 @@ export interface HistorySpec {
   state: SessionState;
   changeSet?: ChangeSet;
   count?: number;
-  /** When the last activity happened, and how far apart they are. Default: all at creation. */
-  timing?: { end: number; gapMs: number };
+  /** The period that the activities are spread over. Default: all at creation. */
+  timing?: { start: number; end: number };
 }
 
 function ending({ state, changeSet }: HistorySpec, plan: ActivitySeed): ActivitySeed {
@@ -43,7 +43,10 @@ export function generateHistory(spec: HistorySpec): ActivitySeed[] {
             index % 3 === 2 ? `Finished step ${index}` : undefined,
             index % 4 === 3 ? undefined : changeSet,
           ));
-    if (!timing) return seed;
-    return { ...seed, createTime: timing.end - (length - 1 - index) * timing.gapMs };
+    if (!timing || timing.end - timing.start < length) return seed;
+    return {
+      ...seed,
+      createTime: timing.start + ((timing.end - timing.start) * (index + 1)) / length,
+    };
   });
 }

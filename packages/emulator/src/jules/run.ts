@@ -12,7 +12,7 @@ type Delay = Extract<keyof Settings, `${string}Ms`>;
 /** The agent at work on one session. */
 export class Run {
   /** What it waits for. This outlasts the state, which may lapse to `COMPLETED`. */
-  private waiting?: { for: 'approval' | 'answer'; then: Reaction };
+  private waiting?: { for: 'approval' | 'answer'; turn: Reaction };
   private busy = false;
   private readonly backlog: Reaction[] = [];
   private reactions = 0;
@@ -44,6 +44,7 @@ export class Run {
   /** Sets a state from outside, and drops whatever was under way. */
   force(state: SessionState): void {
     this.schedule.cancel(this.session);
+    this.resume = undefined;
     this.session.setState(state);
     this.busy = false;
     this.backlog.length = 0;
@@ -58,18 +59,18 @@ export class Run {
   approve(): void {
     if (this.waiting?.for !== 'approval') return;
     this.recordApproval(this.world.now());
-    this.act(this.waiting.then);
+    this.act(this.waiting.turn);
   }
 
   message(text: string): void {
     const { session, waiting } = this;
     session.messages.push(text);
     session.append({ userMessaged: { userMessage: text } });
-    if (waiting?.for === 'answer') return this.act(waiting.then);
+    if (waiting?.for === 'answer') return this.act(waiting.turn);
     if (waiting) {
       return this.after('stateLagMs', this.world.now(), (at) => {
         this.plan(at);
-        this.wait('approval', waiting.then, at);
+        this.wait('approval', waiting.turn, at);
       });
     }
     const { onMessage } = session.script;
@@ -117,9 +118,9 @@ export class Run {
       activities.every((activity) => !activity.planApproved && !activity.sessionCompleted);
     this.waiting = undefined;
     if (state === 'AWAITING_PLAN_APPROVAL' || (state === 'COMPLETED' && unapproved)) {
-      this.waiting = { for: 'approval', then: script };
+      this.waiting = { for: 'approval', turn: script };
     } else if (state === 'AWAITING_USER_FEEDBACK') {
-      this.waiting = { for: 'answer', then: { ...script, question: undefined } };
+      this.waiting = { for: 'answer', turn: { ...script, question: undefined } };
     }
   }
 
@@ -129,6 +130,8 @@ export class Run {
     step: (at: number) => void | Promise<void>,
   ): void {
     const length = typeof delay === 'function' ? delay : () => this.world.settings[delay];
+    // A message can restart an archived session; what was paused is then out of date.
+    this.resume = undefined;
     this.schedule.set(this.session, since, length, async (at) => {
       try {
         await step(at);
@@ -151,7 +154,7 @@ export class Run {
   private wait(need: 'approval' | 'answer', turn: Reaction, at: number): void {
     const forPlan = need === 'approval';
     this.busy = false;
-    this.waiting = { for: need, then: turn };
+    this.waiting = { for: need, turn: turn };
     this.session.setState(forPlan ? 'AWAITING_PLAN_APPROVAL' : 'AWAITING_USER_FEEDBACK', at);
     this.after(forPlan ? 'planLapseMs' : 'questionLapseMs', at, (lapsed) =>
       this.session.setState('COMPLETED', lapsed),

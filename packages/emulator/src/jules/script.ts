@@ -49,8 +49,3 @@ export interface Script extends Turn {
 
 /** Chooses a session's script. Undefined leaves it to the default agent. */
 export type Agent = (task: Task) => Script | undefined;
-
-/** Writes one file that no other session writes. */
-export function defaultScript(task: Task): Script {
-  return { edits: { [`jules/${task.id}.md`]: `${task.prompt}\n` } };
-}
