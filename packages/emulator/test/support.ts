@@ -11,7 +11,7 @@ export const SHOP = {
   githubRepoContext: { startingBranch: 'main' },
 };
 
-function caller(base: string, credentials: Record<string, string>) {
+export function caller(base: string, credentials: Record<string, string>) {
   return async (route: string, body?: unknown, headers: Record<string, string> = {}) => {
     const [, method, path] = /^(\w+) (.*)$/s.exec(route)!;
     const response = await fetch(base + path, {
