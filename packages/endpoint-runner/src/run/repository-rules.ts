@@ -9,7 +9,7 @@ export interface RepositoryRulesOptions {
   github?: {
     serverUrl: string;
     /** Asked only for an allow-listed repository on `serverUrl`. */
-    token(url: string): Promise<string | undefined>;
+    token(): Promise<string | undefined>;
   };
 }
 
@@ -72,7 +72,7 @@ export class RepositoryRules {
     const { url, listed } = this.admit(text);
     if (!listed) return { url, followRedirects: true };
     const isGitHub = new URL(url).origin === this.githubOrigin;
-    return { url, token: isGitHub ? await this.options.github?.token(url) : undefined };
+    return { url, token: isGitHub ? await this.options.github?.token() : undefined };
   }
 
   /** The URL with a final slash, so that a prefix can end only where a segment does. */
