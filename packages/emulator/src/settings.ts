@@ -16,6 +16,8 @@ export interface Settings {
   activityLagMs: number;
   /** How long a plan waits for approval before the session turns `COMPLETED`. */
   planLapseMs: number;
+  /** Let an approval restart a session whose plan has lapsed. Otherwise it does nothing. */
+  approveLapsedPlans: boolean;
   /** How long a question waits for an answer before the session turns `COMPLETED`. */
   questionLapseMs: number;
   /** How long after `COMPLETED` the pull request appears in the outputs. */
@@ -53,6 +55,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   stateLagMs: 30,
   activityLagMs: 30,
   planLapseMs: 3_600_000,
+  approveLapsedPlans: false,
   questionLapseMs: Infinity,
   pullRequestLagMs: 0,
   listLagMs: 0,

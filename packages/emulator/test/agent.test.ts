@@ -30,7 +30,7 @@ describe('a session', () => {
     expect(await shop.read(`jules/${id}.md`, `fix-it-${id}`)).toBe('Fix it\n');
   });
 
-  test('lapses to COMPLETED with an unapproved plan, and revives after a lag', async () => {
+  test('lapses to COMPLETED with an unapproved plan, which approval revives only if switched on', async () => {
     const { emulator, jules, create, advance, stateOf } = await setUp();
     const id = await create({ requirePlanApproval: true });
     advance(1000);
@@ -38,6 +38,11 @@ describe('a session', () => {
     advance(3_600_000);
     expect(await stateOf(id)).toBe('COMPLETED');
     expect(emulator.jules.session(id).outputs).toEqual([]);
+    expect((await jules(`POST /sessions/${id}:approvePlan`, {})).status).toBe(200);
+    advance(1000);
+    expect(await stateOf(id)).toBe('COMPLETED');
+    expect(emulator.jules.session(id).activities).toHaveLength(1);
+    emulator.configure({ approveLapsedPlans: true });
     await jules(`POST /sessions/${id}:approvePlan`, {});
     expect(await stateOf(id)).toBe('COMPLETED');
     advance(30);
@@ -45,6 +50,17 @@ describe('a session', () => {
     advance(100);
     await emulator.settle();
     expect(emulator.jules.session(id).outputs).toHaveLength(1);
+  });
+
+  test('plans again on a message, even after a lapse, and works once approved', async () => {
+    const { emulator, jules, create, advance, stateOf } = await setUp();
+    const id = await create({ requirePlanApproval: true });
+    advance(4_000_000);
+    await jules(`POST /sessions/${id}:sendMessage`, { prompt: 'Go on' });
+    advance(1000);
+    expect(await stateOf(id)).toBe('AWAITING_PLAN_APPROVAL');
+    await jules(`POST /sessions/${id}:approvePlan`, {});
+    expect((await emulator.jules.finish(id)).outputs).toHaveLength(1);
   });
 
   test('asks its question and then uses the answer', async () => {

@@ -78,6 +78,7 @@ test('replies are delayed, labelled, compressed and counted', async () => {
   const { text, headers } = await jules('GET /sessions');
   expect(performance.now() - start).toBeGreaterThan(45);
   await github('GET /user');
+  expect(headers.get('date')).toBe('Mon, 04 Jan 2027 09:00:00 GMT');
   expect(headers.get('x-simulation')).toContain('not Jules');
   const totals = emulator.log.totals('jules');
   const wireBytes = Number(headers.get('content-length'));

@@ -120,7 +120,10 @@ export class Gateway {
     response: ServerResponse,
     fault: Fault = {},
   ): Promise<void> {
-    const headers = { ...reply.headers };
+    const headers: Record<string, string> = {
+      ...reply.headers,
+      date: new Date(this.world.now()).toUTCString(),
+    };
     let body =
       typeof reply.body === 'string' ? Buffer.from(reply.body) : (reply.body ?? Buffer.of());
     request.status = reply.status;

@@ -58,6 +58,7 @@ export class Run {
 
   approve(): void {
     if (this.waiting?.for !== 'approval') return;
+    if (this.session.state === 'COMPLETED' && !this.world.settings.approveLapsedPlans) return;
     this.recordApproval(this.world.now());
     this.act(this.waiting.turn);
   }
