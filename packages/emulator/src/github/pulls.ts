@@ -43,6 +43,30 @@ export interface PullSeed
   from?: string;
 }
 
+/** Makes the head's commit and refs in three runs of git, since tests open hundreds. */
+async function prepareHead(
+  repository: Repository,
+  number: number,
+  seed: PullSeed & Record<'head' | 'base' | 'title' | 'author', string>,
+): Promise<Pick<Pull, 'headSha' | 'baseSha'>> {
+  const { head, base, edits, title: message, author } = seed;
+  const branches = await repository.branches();
+  const tipOf = (branch: string): string => {
+    const sha = branches.get(branch);
+    if (!sha) throw new Error(`${repository.fullName} has no branch "${branch}".`);
+    return sha;
+  };
+  const baseSha = tipOf(base);
+  if (!repository.hasGit) return { baseSha, headSha: hexId(`${repository.fullName}#${number}`) };
+  const start = branches.get(head) ?? (seed.from ? await repository.head(seed.from) : baseSha);
+  const headSha = edits
+    ? await repository.writeCommit({ parents: [start], edits, message, author })
+    : tipOf(head);
+  const input = `update refs/heads/${head} ${headSha}\nupdate refs/pull/${number}/head ${headSha}\n`;
+  await repository.git(['update-ref', '--stdin'], { input });
+  return { baseSha, headSha };
+}
+
 export class Pulls {
   private readonly byRepository = new Map<Repository, Pull[]>();
   private readonly opening = pLimit(1);
@@ -62,22 +86,22 @@ export class Pulls {
       const number = this.of(repository).length + 1;
       const { head = `change-${number}`, base = repository.defaultBranch, author = USER } = seed;
       const { title = `Change ${number}`, state = 'open', createdAt = this.world.now() } = seed;
-      const baseSha = await repository.head(base);
       const edits = seed.edits ?? (seed.head ? undefined : { [`${head}.txt`]: `${title}\n` });
-      let headSha = hexId(`${repository.fullName}#${number}`);
-      if (repository.hasGit) {
-        const options = { branch: head, from: seed.from ?? baseSha, message: title, author };
-        headSha = await (edits ? repository.commit(edits, options) : repository.head(head));
-        await repository.git(['update-ref', `refs/pull/${number}/head`, headSha]);
-      }
+      const shas = await prepareHead(repository, number, {
+        ...seed,
+        head,
+        base,
+        title,
+        author,
+        edits,
+      });
       const pull: Pull = {
         repository,
         number,
         url: `${repository.htmlUrl}/pull/${number}`,
         headRef: head,
         baseRef: base,
-        headSha,
-        baseSha,
+        ...shas,
         title,
         body: seed.body ?? '',
         author,
