@@ -66,7 +66,9 @@ export class LocalRepository extends GitRepository {
 
   async unmergedPaths(): Promise<UnmergedPath[]> {
     const { root: cwd, signal } = this;
-    return readUnmerged(new Fields((await runGit(['ls-files', '-u', '-z'], { cwd, signal })).stdout));
+    return readUnmerged(
+      new Fields((await runGit(['ls-files', '-u', '-z'], { cwd, signal })).stdout),
+    );
   }
 
   async operation(): Promise<OperationInProgress | undefined> {

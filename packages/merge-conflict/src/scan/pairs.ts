@@ -37,21 +37,24 @@ function footprintOf(diffs: readonly TreeDiff[]): Footprint {
   };
 }
 
-/** What the base has changed, since the merge base, that the change depends on. */
-function contactWithBase({ own, upstream }: Candidate): { touched: boolean; removed: boolean } {
-  const { claims, needs } = footprintOf([own]);
-  const uses = (path: string): boolean => claims.has(path) || needs.has(path);
-  const files = upstream.files.filter(({ path }) => uses(path));
-  const removed = files.some(({ after }) => !after) || upstream.removedDirectories.some(uses);
-  return { touched: removed || files.length > 0, removed };
+function dependsOnAny(diff: TreeDiff, paths: ReadonlySet<string>): boolean {
+  const { claims, needs } = footprintOf([diff]);
+  return [...claims, ...needs].some((path) => paths.has(path));
+}
+
+function removedBy({ files, removedDirectories }: TreeDiff): Set<string> {
+  return new Set([
+    ...files.flatMap(({ path, after }) => (after ? [] : path)),
+    ...removedDirectories,
+  ]);
 }
 
 /** The pairs that could clash, found through an index so that the others cost nothing. */
 function interactingPairs(candidates: readonly Candidate[]): Pair[] {
-  const footprints = candidates.map((candidate) => {
-    const footprint = footprintOf([candidate.own, candidate.effect]);
+  const footprints = candidates.map(({ own, effect, upstream }) => {
+    const footprint = footprintOf([own, effect]);
     // Git looks among all new files for where a removed one went, so any of them can matter.
-    if (contactWithBase(candidate).removed) footprint.claims.add(ANY_NEW_OR_REMOVED_FILE);
+    if (dependsOnAny(own, removedBy(upstream))) footprint.claims.add(ANY_NEW_OR_REMOVED_FILE);
     return footprint;
   });
   const claimants = new Map<string, number[]>();
@@ -78,13 +81,15 @@ export async function findPairClashes(
   git: GitRepository,
   candidates: readonly Candidate[],
 ): Promise<{ pairs: PairClash[]; merged: number }> {
-  const touchingBase = new Set(candidates.filter((entry) => contactWithBase(entry).touched));
+  const upstreams = [...new Set(candidates.map(({ upstream }) => upstream))];
+  const movedOn = new Set(upstreams.flatMap((diff) => [...footprintOf([diff]).claims]));
+  const touchingBase = new Set(candidates.filter(({ own }) => dependsOnAny(own, movedOn)));
   const trialsOf = ([a, b]: Pair): [string, string][] => {
     // One that cannot land is compared without the base's own quarrel with it.
     if (!a.merge.clean || !b.merge.clean) {
       return [a.mergeBase === b.mergeBase ? [a.head, b.head] : [a.landed, b.landed]];
     }
-    // Where the base touched the same files, which one goes first can decide it.
+    // Where the base has touched their files since either began, which one goes first can decide it.
     const bothWays = touchingBase.has(a) || touchingBase.has(b);
     const aFirst: [string, string] = [a.landed, b.head];
     return bothWays ? [aFirst, [b.landed, a.head]] : [aFirst];
