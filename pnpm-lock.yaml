@@ -353,9 +353,6 @@ importers:
       '@jules-kit/build':
         specifier: workspace:^
         version: link:../../tooling/build
-      '@jules-kit/emulator':
-        specifier: workspace:^
-        version: link:../emulator
 
   packages/git:
     dependencies:

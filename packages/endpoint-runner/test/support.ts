@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { unwrap } from '@jules-kit/core';
-import { tempFolder } from '@jules-kit/e2e';
-import { startEmulator } from '@jules-kit/emulator';
+import { tempFolder, testEmulator } from '@jules-kit/e2e';
 import {
   openSandbox,
   RepositoryRules,
@@ -23,10 +22,9 @@ export const basic = (text) => `Basic ${Buffer.from(text).toString('base64')}`;
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 
 export async function newEmulator() {
-  const emulator = await startEmulator({
+  const emulator = await testEmulator({
     repositories: { 'acme/shop': { files: { 'a.txt': 'one\n' } } },
   });
-  onTestFinished(() => emulator.close());
   return { emulator, shop: emulator.repository('acme/shop') };
 }
 

@@ -43,8 +43,9 @@ interface Ready {
   instructions: string;
 }
 
-async function chooseLogin({ out, settings }: Context): Promise<Login & { generated: boolean }> {
-  const loaded = await settings();
+async function chooseLogin(context: Context): Promise<Login & { generated: boolean }> {
+  const { out } = context;
+  const loaded = await context.settings();
   // Whoever wrote a checked-out .env would know the password of a shell on this machine.
   const trusted = (name: string): string | undefined => {
     const setting = loaded.find(name);

@@ -23,7 +23,7 @@ export interface Launch {
 interface ProcessOptions {
   scratch: ScratchFolder;
   signal: AbortSignal;
-  onOutput(chunk: Buffer): Promise<void>;
+  onOutput: (chunk: Buffer) => Promise<void>;
 }
 
 interface Pipe {

@@ -53,9 +53,19 @@ export interface Sandbox {
 }
 
 const HARMLESS_VARIABLES = [
-  ...['LANG', 'LC_ALL', 'TZ', 'USER', 'LOGNAME', 'JAVA_HOME', 'PYENV_VERSION', 'RBENV_VERSION'],
+  'LANG',
+  'LC_ALL',
+  'TZ',
+  'USER',
+  'LOGNAME',
+  'JAVA_HOME',
+  'PYENV_VERSION',
+  'RBENV_VERSION',
   // Windows programs do not start without these.
-  ...['SystemRoot', 'SystemDrive', 'ComSpec', 'PATHEXT'],
+  'SystemRoot',
+  'SystemDrive',
+  'ComSpec',
+  'PATHEXT',
 ];
 
 const CONFINEMENT = [
@@ -168,9 +178,18 @@ export async function openSandbox(
       args: [
         ...CONFINEMENT,
         // First, so that it covers nothing that is mounted under /tmp.
-        ...['--bind', temp, '/tmp'],
+        '--bind',
+        temp,
+        '/tmp',
         ...mounts(['--bind', checkout, checkout, '--bind', ownHome, ownHome]),
-        ...['--chdir', checkout, '--json-status-fd', '3', '--', shell, '-c', command],
+        '--chdir',
+        checkout,
+        '--json-status-fd',
+        '3',
+        '--',
+        shell,
+        '-c',
+        command,
       ],
       cwd: checkout,
       env: { HOME: ownHome, TMPDIR: '/tmp', ...variables },

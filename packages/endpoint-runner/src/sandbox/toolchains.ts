@@ -8,9 +8,28 @@ import { entriesOf, findProgram, isProgram, isWithin, realPaths } from './paths.
  * because it often holds a login too, as `~/.cargo/credentials.toml` does.
  */
 const TOOLCHAIN_PARTS = [
-  ...['bin', 'sbin', 'lib', 'lib64', 'libexec', 'include', 'share'],
-  ...['shims', 'versions', 'version', 'plugins', 'installs', 'tools', 'pyenv.d', 'rbenv.d'],
-  ...['pyvenv.cfg', 'conda-meta', 'ssl/cacert.pem', 'ssl/cert.pem', 'Cellar', 'opt', 'boot'],
+  'bin',
+  'sbin',
+  'lib',
+  'lib64',
+  'libexec',
+  'include',
+  'share',
+  'shims',
+  'versions',
+  'version',
+  'plugins',
+  'installs',
+  'tools',
+  'pyenv.d',
+  'rbenv.d',
+  'pyvenv.cfg',
+  'conda-meta',
+  'ssl/cacert.pem',
+  'ssl/cert.pem',
+  'Cellar',
+  'opt',
+  'boot',
 ];
 
 /** Files that mark an unpacked SDK, which needs all of its folder: Go, a JDK, Flutter. */
