@@ -156,7 +156,7 @@ describe.runIf(hasSandbox)('the sandbox', () => {
       'bin/mine': script('echo mine'),
       '.nvm/versions/node/v1/lib/node_modules/pm/cli': beside('../dep/data'),
       '.pyenv/shims/snake': beside('../versions/3/data'),
-      '.cargo/bin/rustup': script('cat "$RUSTUP_HOME/toolchains/data"'),
+      '.cargo/bin/rustup': script('cd "$RUSTUP_HOME/update-hashes" && cat ../toolchains/data'),
       '.local/share/pipx/venvs/tool/bin/tool': beside('../lib/data'),
       'project/bin/task': script('echo task'),
     };
@@ -174,6 +174,7 @@ describe.runIf(hasSandbox)('the sandbox', () => {
       'project/.git/HEAD': '',
       '.nvm/versions/node/v1/lib/node_modules/dep/data': 'nvm\n',
       '.pyenv/versions/3/data': 'pyenv\n',
+      '.rustup/update-hashes/stable': '',
       '.rustup/toolchains/data': 'rust\n',
       '.local/share/pipx/venvs/tool/lib/data': 'pipx\n',
     });

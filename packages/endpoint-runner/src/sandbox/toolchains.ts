@@ -41,7 +41,8 @@ const MANAGERS = [
     program: 'rustup',
     variable: 'RUSTUP_HOME',
     folder: '.rustup',
-    parts: ['toolchains', 'settings.toml'],
+    // It refuses to start if it has to create one of its folders, and keeps no login in them.
+    parts: ['.'],
   },
   { program: 'asdf', variable: 'ASDF_DATA_DIR', folder: '.asdf', parts: TOOLCHAIN_PARTS },
   { program: 'volta', variable: 'VOLTA_HOME', folder: '.volta', parts: TOOLCHAIN_PARTS },
