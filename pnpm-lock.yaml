@@ -499,9 +499,6 @@ importers:
       bottleneck:
         specifier: ^2.19.5
         version: 2.19.5
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -3,7 +3,7 @@ import { codeForStatus, isKitError, KitError, messageOf, oneLine, redact } from 
 interface Answer {
   status: number;
   headers: Record<string, string | number | undefined>;
-  data?: { message?: unknown; errors?: unknown };
+  data?: { message?: unknown; errors?: unknown; details?: unknown };
 }
 
 const SUGGESTIONS: Record<string, string> = {
@@ -18,7 +18,7 @@ function hasAnswer(error: unknown): error is Error & { response: Answer } {
 
 function wordsOf({ data }: Answer): string {
   const details: unknown[] = Array.isArray(data?.errors) ? data.errors : [];
-  const parts = [data?.message, ...details].map((part) =>
+  const parts = [data?.message, data?.details, ...details].map((part) =>
     part instanceof Object && 'message' in part ? part.message : part,
   );
   return oneLine(redact(parts.filter((part) => typeof part === 'string').join(': ')), 400);
@@ -59,4 +59,11 @@ export function githubFailure(error: unknown, request: string): KitError {
 /** Whether a write that failed in this way may have taken effect all the same. */
 export function isLostReply(error: unknown): error is KitError {
   return isKitError(error, 'NETWORK_ERROR', 'SERVER_ERROR');
+}
+
+/** Whether GitHub knows the caller, but does not show this thing to them. */
+export function isOutOfSight(error: unknown): error is KitError {
+  return (
+    isKitError(error, 'NOT_FOUND') || (isKitError(error, 'AUTH_FAILED') && error.status === 403)
+  );
 }

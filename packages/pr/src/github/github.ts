@@ -16,6 +16,7 @@ export interface GitHubOptions extends RequestSettings, Partial<GitHubAddresses>
 export class GitHub implements GitHubAddresses {
   readonly apiUrl: string;
   readonly serverUrl: string;
+  readonly clock: Clock;
   readonly #options: GitHubOptions;
   #octokit: Promise<Octokit> | undefined;
   #appLogin: Promise<() => Promise<string>> | undefined;
@@ -24,6 +25,7 @@ export class GitHub implements GitHubAddresses {
     const { apiUrl, serverUrl } = githubAddresses(options);
     this.apiUrl = apiUrl;
     this.serverUrl = serverUrl;
+    this.clock = options.clock ?? systemClock;
     this.#options = options;
   }
 
@@ -59,7 +61,7 @@ export class GitHub implements GitHubAddresses {
 
   /** Waits before look number `attempt` (from 1) at something that GitHub is still working on. */
   pause(attempt: number, signal?: AbortSignal): Promise<void> {
-    const { clock = systemClock, paceMs = 1000 } = this.#options;
-    return clock.sleep(Math.max(paceMs, 20) * Math.min(attempt, 5), signal);
+    const { paceMs = 1000 } = this.#options;
+    return this.clock.sleep(Math.max(paceMs, 20) * Math.min(attempt, 5), signal);
   }
 }

@@ -59,7 +59,7 @@ export function createOctokit(
     userAgent: 'jules-kit',
     log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
     request: { fetch: githubFetch(timeoutMs, onRequest), log: { warn: ignore } },
-    retry: { doNotRetry: NOT_RETRIED, retryAfterBaseValue: paceMs },
+    retry: { retries, doNotRetry: NOT_RETRIED, retryAfterBaseValue: paceMs },
     throttle: {
       onRateLimit: waitsOutLimit,
       onSecondaryRateLimit: waitsOutLimit,
@@ -72,7 +72,7 @@ export function createOctokit(
     const secret = await token();
     if (secret) options.headers.authorization = `token ${secret}`;
     const isRead = options.method === 'GET' || options.method === 'HEAD';
-    options.request = { ...options.request, retries: isRead ? retries : 0 };
+    options.request = { ...options.request, ...(!isRead && { retries: 0 }) };
     try {
       return await untilAborted(send(options), options.request.signal);
     } catch (error) {

@@ -1,0 +1,35 @@
+import { type ExecuteOptions, Handler } from '@jules-kit/core';
+import type * as z from 'zod';
+import { isLostReply } from '../github/errors.js';
+import type { GitHub } from '../github/github.js';
+import { type Pull, PullInputSchema, toPull } from '../pulls/pull.js';
+import { RepositoryApi } from '../pulls/repository-api.js';
+
+const MAX_TRIES = 3;
+
+/** Closes a pull request and keeps its branch. One that is merged or closed is given as it is. */
+export class ClosePullHandler extends Handler<typeof PullInputSchema, Pull> {
+  protected readonly schema = PullInputSchema;
+
+  constructor(private readonly github: GitHub) {
+    super();
+  }
+
+  protected async run(
+    { repo, number }: z.output<typeof PullInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<Pull> {
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    for (let tries = 1; ; tries++) {
+      const pull = await api.pull(number);
+      if (pull.state !== 'open') return pull;
+      try {
+        const request = { ...api.scope, pull_number: number, state: 'closed' } as const;
+        return toPull((await api.octokit.pulls.update(request)).data);
+      } catch (error) {
+        if (!isLostReply(error) || tries === MAX_TRIES) throw error;
+        await api.pause(tries);
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { digest, type ExecuteOptions, Handler, recode } from '@jules-kit/core';
+import * as z from 'zod';
+import { isLostReply } from '../github/errors.js';
+import type { GitHub } from '../github/github.js';
+import { PullInputSchema } from '../pulls/pull.js';
+import { PAGE_SIZE, RepositoryApi } from '../pulls/repository-api.js';
+
+// GitHub takes 65,536; the rest is room for the mark of a key.
+const MAX_BODY = 65_400;
+const MAX_LOOKS = 3;
+
+export const CommentInputSchema = PullInputSchema.extend({
+  body: z
+    .string()
+    .max(MAX_BODY, { error: `Over the limit of ${MAX_BODY} characters` })
+    .refine((text) => text.trim() !== '', { error: 'Must not be blank' })
+    .describe('The comment, in Markdown'),
+  key: z.string().min(1).optional().describe('Post only if no earlier comment had this key'),
+});
+
+export interface CommentData {
+  commentUrl: string;
+  /** False when a comment with the same key was there already. */
+  posted: boolean;
+}
+
+/** The URL of the first comment that matches, after the oldest `skip`. */
+async function findComment(
+  api: RepositoryApi,
+  number: number,
+  matches: (body: string) => boolean,
+  skip = 0,
+): Promise<string | undefined> {
+  const comments = await api.all(
+    async (paging) =>
+      (await api.octokit.issues.listComments({ ...api.scope, ...paging, issue_number: number }))
+        .data,
+    Math.floor(skip / PAGE_SIZE) + 1,
+  );
+  return comments.slice(skip % PAGE_SIZE).find(({ body = '' }) => matches(body))?.html_url;
+}
+
+/** Posts a comment. One whose reply is lost is looked for, and never sent again. */
+export class CommentHandler extends Handler<typeof CommentInputSchema, CommentData> {
+  protected readonly schema = CommentInputSchema;
+
+  constructor(private readonly github: GitHub) {
+    super();
+  }
+
+  protected async run(
+    { repo, number, body: text, key }: z.output<typeof CommentInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<CommentData> {
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    // The comment call would also take the number of an issue.
+    const pull = await api.pull(number);
+    const mark = key && `<!-- jules-kit ${digest(key)} -->`;
+    const earlier =
+      mark &&
+      pull.comments > 0 &&
+      (await findComment(api, number, (body) => body.startsWith(mark)));
+    if (earlier) return { commentUrl: earlier, posted: false };
+
+    const body = mark ? `${mark}\n\n${text}` : text;
+    try {
+      const { data } = await api.octokit.issues.createComment({
+        ...api.scope,
+        issue_number: number,
+        body,
+      });
+      return { commentUrl: data.html_url, posted: true };
+    } catch (error) {
+      if (!isLostReply(error)) throw error;
+      const isOurs = (posted: string): boolean => posted.trim() === body.trim();
+      for (let look = 1; look <= MAX_LOOKS; look++) {
+        await api.pause(look);
+        const commentUrl = await findComment(api, number, isOurs, pull.comments).catch(
+          () => undefined,
+        );
+        if (commentUrl) return { commentUrl, posted: true };
+      }
+      throw recode(
+        error,
+        'OUTCOME_UNKNOWN',
+        'The comment has not appeared, and was not sent again. ',
+        {
+          recoverable: key !== undefined,
+          suggestion: `Look at ${pull.url} before you repeat it.`,
+        },
+      );
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  BranchSchema,
+  type ExecuteOptions,
+  Handler,
+  KitError,
+  PullNumberSchema,
+  RepositorySchema,
+} from '@jules-kit/core';
+import type { JulesClient, Session } from '@jules-kit/jules-client';
+import * as z from 'zod';
+import type { GitHub } from '../github/github.js';
+import type { Pull } from '../pulls/pull.js';
+import { readOpenPulls, readPulls } from '../pulls/read-pulls.js';
+import { RepositoryApi } from '../pulls/repository-api.js';
+import { sessionsOfPulls } from '../pulls/sessions.js';
+
+export const OpenPullsInputSchema = z.object({
+  repo: RepositorySchema,
+  base: BranchSchema.optional().describe('Only pull requests into this branch'),
+  numbers: z
+    .array(PullNumberSchema)
+    .max(1000)
+    .optional()
+    .describe('Exactly these pull requests, whoever made them and whatever their state or base'),
+  anyAuthor: z.boolean().default(false).describe('Include pull requests that no session made'),
+});
+
+export interface SessionPull extends Pull {
+  sessionId?: string;
+  /** With what a status needs: pass it to `SessionWatcher.observe`. */
+  session?: Session;
+}
+
+/**
+ * A repository's open pull requests that sessions made, oldest first, or the given ones in order.
+ * Without a Jules client, no pull request has a session.
+ */
+export class ListOpenPullsHandler extends Handler<
+  typeof OpenPullsInputSchema,
+  { pulls: SessionPull[] }
+> {
+  protected readonly schema = OpenPullsInputSchema;
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly jules?: JulesClient,
+  ) {
+    super();
+  }
+
+  protected async run(
+    { repo, base, numbers, anyAuthor }: z.output<typeof OpenPullsInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<{ pulls: SessionPull[] }> {
+    if (!this.jules && !numbers && !anyAuthor) {
+      throw new KitError('AUTH_MISSING', 'Only Jules can tell which pull requests are its own.', {
+        suggestion: 'Set JULES_API_KEY, or name the pull requests.',
+      });
+    }
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    const pulls = await (numbers ? readNamed(api, numbers) : readOpenPulls(api, base));
+    const sessions = this.jules && (await sessionsOfPulls(this.jules, pulls, signal));
+    const all = pulls.map((pull): SessionPull => {
+      const session = sessions?.get(pull.number);
+      return session ? { ...pull, sessionId: session.id, session } : pull;
+    });
+    return { pulls: numbers || anyAuthor ? all : all.filter(({ session }) => session) };
+  }
+}
+
+async function readNamed(api: RepositoryApi, numbers: number[]): Promise<Pull[]> {
+  const found = await readPulls(api, numbers);
+  return [...new Set(numbers)].map((number) => {
+    const pull = found.get(number);
+    if (pull) return pull;
+    throw new KitError('NOT_FOUND', `Cannot find pull request #${number} in ${api.name}.`, {
+      status: 404,
+      suggestion: 'Check the number. A private repository also needs a token that can read it.',
+    });
+  });
+}

@@ -1,0 +1,79 @@
+import { type ExecuteOptions, Handler, KitError } from '@jules-kit/core';
+import { isFinished, type JulesClient, SessionWatcher } from '@jules-kit/jules-client';
+import * as z from 'zod';
+import type { GitHub } from '../github/github.js';
+import type { Pull } from '../pulls/pull.js';
+import { RepositoryApi } from '../pulls/repository-api.js';
+import { sessionsOfPulls } from '../pulls/sessions.js';
+import { MergePullInputSchema, type MergeResult, mergePull } from './merge-pull.js';
+
+export const MergeJulesPullInputSchema = MergePullInputSchema.omit({ baseSha: true }).extend({
+  force: z
+    .boolean()
+    .default(false)
+    .describe('Merge even if no session made it, or its session has not finished'),
+});
+
+export type MergedOrQueued = Extract<MergeResult, { outcome: 'merged' | 'queued' }>;
+
+const REFUSALS = {
+  head_moved: ['HEAD_MOVED', 'Look at the new commits, then merge again.'],
+  base_moved: ['BASE_MOVED', 'Try again.'],
+  conflict: ['MERGE_CONFLICT', 'Resolve the conflict, or ask its session to.'],
+  blocked: ['MERGE_BLOCKED', "Meet the repository's rule, then merge again."],
+  closed: ['PULL_CLOSED', 'Reopen it first.'],
+} as const;
+
+/** Merges a pull request that a finished session made. Anything short of merged or queued fails. */
+export class MergeJulesPullHandler extends Handler<
+  typeof MergeJulesPullInputSchema,
+  MergedOrQueued
+> {
+  protected readonly schema = MergeJulesPullInputSchema;
+
+  /** Only a forced merge works without a Jules client. */
+  constructor(
+    private readonly github: GitHub,
+    private readonly jules?: JulesClient,
+  ) {
+    super();
+  }
+
+  protected async run(
+    { repo, number, force, ...request }: z.output<typeof MergeJulesPullInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<MergedOrQueued> {
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    // The head is read before the session, so that a push in between cannot be merged unseen.
+    const pull = await api.pull(number);
+    if (!force && pull.state === 'open') await this.#requireFinishedSession(pull, signal);
+    const result = await mergePull(api, pull, request);
+    if (result.outcome === 'merged' || result.outcome === 'queued') return result;
+    const [code, suggestion] = REFUSALS[result.outcome];
+    throw new KitError(code, `PR #${number} was not merged. ${result.message}`, {
+      suggestion,
+      recoverable: result.outcome === 'base_moved',
+    });
+  }
+
+  async #requireFinishedSession(pull: Pull, signal?: AbortSignal): Promise<void> {
+    const { jules } = this;
+    const session = jules && (await sessionsOfPulls(jules, [pull], signal)).get(pull.number);
+    if (!session) {
+      throw new KitError(
+        'NOT_A_JULES_PULL',
+        `No session of this account made PR #${pull.number}.`,
+        {
+          suggestion: 'Check the number and the profile. To merge it anyway, use --force.',
+        },
+      );
+    }
+    const { row } = await new SessionWatcher(jules).judge(session, { signal });
+    if (isFinished(row.status)) return;
+    throw new KitError(
+      'SESSION_WORKING',
+      `Session ${session.id} has not finished (${row.stalled ? 'stalled' : row.status}) and may push to PR #${pull.number} again.`,
+      { recoverable: true, suggestion: 'Wait for it. To merge anyway, use --force.' },
+    );
+  }
+}

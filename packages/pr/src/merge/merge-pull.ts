@@ -1,0 +1,116 @@
+import { type ExecuteOptions, Handler, isKitError, recode } from '@jules-kit/core';
+import type * as z from 'zod';
+import { isLostReply } from '../github/errors.js';
+import type { GitHub } from '../github/github.js';
+import { CommitIdSchema, type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
+import { RepositoryApi } from '../pulls/repository-api.js';
+import { type MergeMethod, MergeMethodSchema, readRulesets } from '../rules/branch-rules.js';
+import { BASE_MOVED, type MergeVerdict, refusalFrom, verdictFrom } from './outcome.js';
+import { enqueue } from './queue.js';
+
+export const MergePullInputSchema = PullInputSchema.extend({
+  headSha: CommitIdSchema.optional().describe(
+    'Merge only if the head is this commit; default: the head as first read',
+  ),
+  baseSha: CommitIdSchema.optional().describe('Merge only if the base branch is at this commit'),
+  method: MergeMethodSchema.optional().describe('Default: the first that the repository allows'),
+});
+
+/** `pull` is as it was last read, which may be just before the merge. */
+export type MergeResult = MergeVerdict & { pull: Pull };
+
+type MergeRequest = Omit<z.output<typeof MergePullInputSchema>, 'repo' | 'number'>;
+type Route = MergeMethod | 'queue';
+
+const MAX_TRIES = 3;
+const MAX_LOOKS = 10;
+
+async function chooseRoute(api: RepositoryApi, base: string, asked?: MergeMethod): Promise<Route> {
+  const [{ mergeQueue, methods }, repository] = await Promise.all([
+    readRulesets(api, base),
+    asked ? undefined : api.octokit.repos.get(api.scope),
+  ]);
+  if (mergeQueue) return 'queue';
+  const {
+    allow_merge_commit: merge,
+    allow_squash_merge: squash,
+    allow_rebase_merge: rebase,
+  } = repository?.data ?? {};
+  return (
+    asked ?? methods.find((method) => ({ merge, squash, rebase })[method] !== false) ?? 'merge'
+  );
+}
+
+async function send(
+  api: RepositoryApi,
+  number: number,
+  sha: string,
+  route: Route,
+): Promise<MergeVerdict> {
+  if (route === 'queue') return enqueue(api, number, sha);
+  try {
+    const request = { ...api.scope, pull_number: number, sha, merge_method: route };
+    return { outcome: 'merged', mergeCommit: (await api.octokit.pulls.merge(request)).data.sha };
+  } catch (error) {
+    // A queue that the older branch protection sets up shows only in this refusal.
+    if (!isKitError(error, 'INVALID_REQUEST') || !/merge queue/i.test(error.message)) throw error;
+    return enqueue(api, number, sha);
+  }
+}
+
+async function tipOf(api: RepositoryApi, branch: string): Promise<string> {
+  return (await api.octokit.git.getRef({ ...api.scope, ref: `heads/${branch}` })).data.object.sha;
+}
+
+/** Merges `first` as it was read. After any failure the pull request is read before another try. */
+export async function mergePull(
+  api: RepositoryApi,
+  first: PullDetail,
+  { headSha = first.headSha, baseSha, method }: MergeRequest,
+): Promise<MergeResult> {
+  const early = verdictFrom(first, headSha);
+  if (early)
+    return { ...early, ...(early.outcome === 'merged' && { alreadyMerged: true }), pull: first };
+  const route = await chooseRoute(api, first.baseRef, method);
+  let pull = first;
+  let failure: unknown;
+  for (let tries = 0; ; tries++) {
+    pull = await api.onceJudged(pull, MAX_LOOKS);
+    const known = verdictFrom(pull, headSha);
+    if (known) return { ...known, pull };
+    if (pull.baseRef !== first.baseRef) return { ...BASE_MOVED, pull };
+    const refusal = isKitError(failure, 'INVALID_REQUEST') ? refusalFrom(failure) : undefined;
+    if (refusal && (!refusal.passing || tries === MAX_TRIES)) return { ...refusal.verdict, pull };
+    if (tries === MAX_TRIES) {
+      throw recode(failure, 'OUTCOME_UNKNOWN', `#${pull.number} is not merged so far. `, {
+        suggestion: 'Try again: it cannot be merged twice.',
+      });
+    }
+    if (baseSha && baseSha !== (await tipOf(api, pull.baseRef))) return { ...BASE_MOVED, pull };
+    try {
+      return { ...(await send(api, pull.number, headSha, route)), pull };
+    } catch (error) {
+      if (!isLostReply(error) && !isKitError(error, 'INVALID_REQUEST')) throw error;
+      failure = error;
+    }
+    await api.pause(tries + 1);
+    pull = await api.pull(pull.number);
+  }
+}
+
+/** Merges with the head pinned, or queues. Why GitHub would not is an outcome, not an error. */
+export class MergePullHandler extends Handler<typeof MergePullInputSchema, MergeResult> {
+  protected readonly schema = MergePullInputSchema;
+
+  constructor(private readonly github: GitHub) {
+    super();
+  }
+
+  protected async run(
+    { repo, number, ...request }: z.output<typeof MergePullInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<MergeResult> {
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    return mergePull(api, await api.pull(number), request);
+  }
+}

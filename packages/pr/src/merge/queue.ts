@@ -1,0 +1,34 @@
+import { KitError, oneLine } from '@jules-kit/core';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import type { MergeVerdict } from './outcome.js';
+
+interface AsyncMerge {
+  status: 'pending' | 'merged' | 'enqueued' | 'failed';
+  details: { message: string; uuid?: string; sha?: string };
+}
+
+const ROUTE = '/repos/{owner}/{repo}/pulls/{pull_number}/merge-async';
+const MAX_LOOKS = 15;
+
+/** Hands a pull request to the merge queue. GitHub takes the same request twice as one. */
+export async function enqueue(
+  api: RepositoryApi,
+  number: number,
+  sha: string,
+): Promise<MergeVerdict> {
+  const send = async (route: string, parameters: object): Promise<AsyncMerge> =>
+    (await api.octokit.request(route, { ...api.scope, pull_number: number, ...parameters })).data;
+  let reply = await send(`PUT ${ROUTE}`, { sha, merge_action: 'merge_queue' });
+  for (let look = 1; reply.status === 'pending' && look <= MAX_LOOKS; look++) {
+    await api.pause(look);
+    reply = await send(`GET ${ROUTE}/{uuid}`, { uuid: reply.details.uuid });
+  }
+  if (reply.status === 'enqueued') return { outcome: 'queued' };
+  if (reply.status === 'merged') return { outcome: 'merged', mergeCommit: reply.details.sha };
+  if (reply.status === 'failed')
+    throw new KitError('INVALID_REQUEST', oneLine(reply.details.message, 400));
+  throw new KitError('OUTCOME_UNKNOWN', `GitHub has not yet said whether #${number} is queued.`, {
+    recoverable: true,
+    suggestion: 'Try again: it cannot be queued twice.',
+  });
+}

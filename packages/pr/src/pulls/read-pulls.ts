@@ -1,0 +1,42 @@
+import { isKitError } from '@jules-kit/core';
+import { nextPage, type PageSpan } from './next-page.js';
+import type { Pull } from './pull.js';
+import type { RepositoryApi } from './repository-api.js';
+
+/** Pull requests by number, in any state, in few requests. One that does not exist is left out. */
+export async function readPulls(api: RepositoryApi, numbers: number[]): Promise<Map<number, Pull>> {
+  const found = new Map<number, Pull>();
+  const missing = new Set(numbers);
+  const spans: PageSpan[] = [];
+  let lastPage = Infinity;
+  for (;;) {
+    const page = nextPage([...missing], spans, lastPage);
+    if (page === undefined) break;
+    const { pulls, pages } = await api.pullPage({ state: 'all', page });
+    for (const pull of pulls) if (missing.delete(pull.number)) found.set(pull.number, pull);
+    const onPage = pulls.map(({ number }) => number);
+    if (pulls.length > 0)
+      spans.push({ page, highest: Math.max(...onPage), lowest: Math.min(...onPage) });
+    lastPage = pulls.length > 0 ? Math.min(lastPage, pages) : page - 1;
+  }
+  await Promise.all(
+    [...missing].map(async (number) => {
+      try {
+        found.set(number, await api.pull(number));
+      } catch (error) {
+        if (!isKitError(error, 'NOT_FOUND')) throw error;
+      }
+    }),
+  );
+  return found;
+}
+
+/** Oldest first. */
+export async function readOpenPulls(api: RepositoryApi, base?: string): Promise<Pull[]> {
+  const pulls = await api.all(
+    async ({ page }) => (await api.pullPage({ state: 'open', page, base })).pulls,
+  );
+  // One that is opened meanwhile pushes another onto a second page.
+  const unique = new Map(pulls.map((pull) => [pull.number, pull]));
+  return [...unique.values()].sort((a, b) => a.number - b.number);
+}

@@ -1,0 +1,87 @@
+import {
+  isKitError,
+  parseRepository,
+  type Repository,
+  recode,
+  repositoryName,
+} from '@jules-kit/core';
+import type { Octokit } from '@octokit/rest';
+import type { GitHub } from '../github/github.js';
+import { type Pull, type PullDetail, toPull, toPullDetail } from './pull.js';
+
+export const PAGE_SIZE = 100;
+
+/** One repository on GitHub, for the length of one operation. */
+export class RepositoryApi {
+  /** What every call about this repository starts with. */
+  readonly scope: { owner: string; repo: string; request: { signal?: AbortSignal } };
+
+  private constructor(
+    readonly github: GitHub,
+    readonly octokit: Octokit,
+    repository: Repository,
+    readonly signal?: AbortSignal,
+  ) {
+    this.scope = { ...repository, request: { signal } };
+  }
+
+  static async open(github: GitHub, repo: string, signal?: AbortSignal): Promise<RepositoryApi> {
+    return new RepositoryApi(github, await github.octokit(), parseRepository(repo), signal);
+  }
+
+  get name(): string {
+    return repositoryName(this.scope);
+  }
+
+  /** Every entry of a paged list, from page `first` on. */
+  async all<Entry>(
+    read: (paging: { page: number; per_page: number }) => Promise<Entry[]>,
+    first = 1,
+  ): Promise<Entry[]> {
+    const entries: Entry[] = [];
+    for (let page = first; ; page++) {
+      const found = await read({ page, per_page: PAGE_SIZE });
+      entries.push(...found);
+      if (found.length < PAGE_SIZE) return entries;
+    }
+  }
+
+  async pull(number: number): Promise<PullDetail> {
+    try {
+      const { data } = await this.octokit.pulls.get({ ...this.scope, pull_number: number });
+      return toPullDetail(data);
+    } catch (error) {
+      if (!isKitError(error, 'NOT_FOUND')) throw error;
+      throw recode(error, 'NOT_FOUND', `Cannot find pull request #${number} in ${this.name}. `);
+    }
+  }
+
+  /** Reads a pull request again, up to `looks` times, until GitHub knows whether it can merge. */
+  async onceJudged(first: PullDetail, looks: number): Promise<PullDetail> {
+    let pull = first;
+    for (let look = 1; look <= looks && pull.state === 'open' && pull.mergeable === null; look++) {
+      await this.pause(look);
+      pull = await this.pull(pull.number);
+    }
+    return pull;
+  }
+
+  /** Newest first, and how many pages there are. */
+  async pullPage(query: {
+    state: 'open' | 'all';
+    page: number;
+    base?: string;
+  }): Promise<{ pulls: Pull[]; pages: number }> {
+    const paging = { ...query, per_page: PAGE_SIZE };
+    const { data, headers } = await this.octokit.pulls.list({ ...this.scope, ...paging });
+    const last = /[?&]page=(\d+)[^>]*>; rel="last"/.exec(headers.link ?? '')?.[1];
+    return {
+      pulls: data.map(toPull),
+      pages: Number(last ?? (data.length < PAGE_SIZE ? query.page : Infinity)),
+    };
+  }
+
+  pause(attempt: number): Promise<void> {
+    return this.github.pause(attempt, this.signal);
+  }
+}

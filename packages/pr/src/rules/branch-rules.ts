@@ -1,0 +1,89 @@
+import { BranchSchema, type ExecuteOptions, Handler, RepositorySchema } from '@jules-kit/core';
+import type { RestEndpointMethodTypes } from '@octokit/rest';
+import * as z from 'zod';
+import { isOutOfSight } from '../github/errors.js';
+import type { GitHub } from '../github/github.js';
+import { RepositoryApi } from '../pulls/repository-api.js';
+
+export const MergeMethodSchema = z.enum(['merge', 'squash', 'rebase']);
+export type MergeMethod = z.infer<typeof MergeMethodSchema>;
+
+type Rule = RestEndpointMethodTypes['repos']['getBranchRules']['response']['data'][number];
+
+/** What a branch's rulesets say. */
+export interface Rulesets {
+  mergeQueue: boolean;
+  requiredChecks: string[];
+  /** The methods that no ruleset forbids. */
+  methods: MergeMethod[];
+}
+
+function allows(rule: Rule, method: MergeMethod): boolean {
+  if (rule.type === 'required_linear_history') return method !== 'merge';
+  return (
+    rule.type !== 'pull_request' ||
+    (rule.parameters?.allowed_merge_methods?.includes(method) ?? true)
+  );
+}
+
+export async function readRulesets(api: RepositoryApi, branch: string): Promise<Rulesets> {
+  const read = api.all(
+    async (paging) =>
+      (await api.octokit.repos.getBranchRules({ ...api.scope, ...paging, branch })).data,
+  );
+  // Older servers and private repositories on the free plan have no rulesets, and refuse the call.
+  const rules = await read.catch((error: unknown) => {
+    if (isOutOfSight(error)) return [];
+    throw error;
+  });
+  return {
+    mergeQueue: rules.some(({ type }) => type === 'merge_queue'),
+    requiredChecks: rules
+      .flatMap(
+        (rule) =>
+          (rule.type === 'required_status_checks' && rule.parameters?.required_status_checks) || [],
+      )
+      .map(({ context }) => context),
+    methods: MergeMethodSchema.options.filter((method) =>
+      rules.every((rule) => allows(rule, method)),
+    ),
+  };
+}
+
+export interface BranchRules extends Omit<Rulesets, 'methods'> {
+  /** The branch's present commit. */
+  headSha: string;
+}
+
+/** Rulesets and the older branch protection together. */
+export async function readBranchRules(api: RepositoryApi, branch: string): Promise<BranchRules> {
+  const [{ mergeQueue, requiredChecks }, { data }] = await Promise.all([
+    readRulesets(api, branch),
+    api.octokit.repos.getBranch({ ...api.scope, branch }),
+  ]);
+  const protection = data.protection?.required_status_checks;
+  const older = protection?.enforcement_level === 'off' ? [] : (protection?.contexts ?? []);
+  return {
+    mergeQueue,
+    requiredChecks: [...new Set([...requiredChecks, ...older])],
+    headSha: data.commit.sha,
+  };
+}
+
+export const BranchRulesInputSchema = z.object({ repo: RepositorySchema, branch: BranchSchema });
+
+/** Whether a branch has a merge queue, and which checks it requires. */
+export class BranchRulesHandler extends Handler<typeof BranchRulesInputSchema, BranchRules> {
+  protected readonly schema = BranchRulesInputSchema;
+
+  constructor(private readonly github: GitHub) {
+    super();
+  }
+
+  protected async run(
+    { repo, branch }: z.output<typeof BranchRulesInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<BranchRules> {
+    return readBranchRules(await RepositoryApi.open(this.github, repo, signal), branch);
+  }
+}

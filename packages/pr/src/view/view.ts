@@ -1,0 +1,89 @@
+import { type ExecuteOptions, Handler } from '@jules-kit/core';
+import { type JulesClient, type SessionRow, SessionWatcher } from '@jules-kit/jules-client';
+import type * as z from 'zod';
+import { readChecks } from '../checks/read-checks.js';
+import type { Checks } from '../checks/summarize.js';
+import { isOutOfSight } from '../github/errors.js';
+import type { GitHub } from '../github/github.js';
+import { type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
+import { RepositoryApi } from '../pulls/repository-api.js';
+import { sessionsOfPulls } from '../pulls/sessions.js';
+
+export interface PullFile {
+  path: string;
+  additions: number;
+  deletions: number;
+}
+
+export interface PullView extends PullDetail {
+  /** GitHub lists at most 3,000; `changedFiles` is the true count. */
+  files: PullFile[];
+  /** Undefined when the credentials may not read checks. */
+  checks?: Checks;
+  /** Null when no session made it; undefined without a Jules client. */
+  session?: SessionRow | null;
+}
+
+// A reader waits a moment for mergeability, not as long as a merge does.
+const MAX_LOOKS = 2;
+
+async function readFiles(api: RepositoryApi, number: number): Promise<PullFile[]> {
+  return api.all(async (paging) => {
+    const { data } = await api.octokit.pulls.listFiles({
+      ...api.scope,
+      ...paging,
+      pull_number: number,
+    });
+    return data.map(({ filename, additions, deletions }) => ({
+      path: filename,
+      additions,
+      deletions,
+    }));
+  });
+}
+
+async function checksOf(
+  api: RepositoryApi,
+  { headSha, baseRef, state }: Pull,
+): Promise<Checks | undefined> {
+  try {
+    return (await readChecks(api, [headSha], state === 'open' ? baseRef : undefined))[headSha];
+  } catch (error) {
+    if (isOutOfSight(error)) return undefined;
+    throw error;
+  }
+}
+
+/** A pull request with its files, its checks and the session that made it. */
+export class ViewPullHandler extends Handler<typeof PullInputSchema, PullView> {
+  protected readonly schema = PullInputSchema;
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly jules?: JulesClient,
+  ) {
+    super();
+  }
+
+  protected async run(
+    { repo, number }: z.output<typeof PullInputSchema>,
+    { signal }: ExecuteOptions,
+  ): Promise<PullView> {
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    const pull = await api.pull(number);
+    const [judged, files, checks, session] = await Promise.all([
+      api.onceJudged(pull, MAX_LOOKS),
+      readFiles(api, number),
+      checksOf(api, pull),
+      this.#sessionOf(pull, signal),
+    ]);
+    const mergeable = judged.headSha === pull.headSha ? judged.mergeable : null;
+    return { ...pull, mergeable, files, checks, session };
+  }
+
+  async #sessionOf(pull: Pull, signal?: AbortSignal): Promise<PullView['session']> {
+    if (!this.jules) return undefined;
+    const session = (await sessionsOfPulls(this.jules, [pull], signal)).get(pull.number);
+    return session ? (await new SessionWatcher(this.jules).observe(session, { signal })).row : null;
+  }
+}
