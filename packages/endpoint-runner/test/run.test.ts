@@ -69,10 +69,13 @@ describe.each(MODES)('with sandbox %s', (sandbox) => {
     expect([sleep.all(), readdirSync(workFolder)]).toEqual([0, []]);
   });
 
-  test('removes read-only folders, and not what a link points to', async () => {
+  test('removes read-only and very deep folders, and not what a link points to', async () => {
     const { run, workFolder } = await newRunner({ sandbox });
     const outside = tempFolder({ keep: '' });
-    await run(`mkdir -p d/e; touch d/e/f; ln -s ${outside} d/link; chmod 0 d/e; chmod 500 d`);
+    const deep = `(for i in $(seq 30); do mkdir ${'x'.repeat(200)} && cd x*; done)`;
+    await run(
+      `${deep}; mkdir -p d/e; touch d/e/f; ln -s ${outside} d/link; chmod 0 d/e; chmod 500 d`,
+    );
     expect([readdirSync(workFolder), readdirSync(outside)]).toEqual([[], ['keep']]);
   });
 });

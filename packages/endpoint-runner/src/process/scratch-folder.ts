@@ -1,7 +1,9 @@
-import { chmod, lstat, mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { execFile } from 'node:child_process';
+import { lstat, mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { basename, join } from 'node:path';
-import { digest, systemCodeOf } from '@jules-kit/core';
+import { basename, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { digest } from '@jules-kit/core';
 import { killMarked, signalProcess } from './kill.js';
 
 const MARKER = 'JULES_RUN_ID';
@@ -11,13 +13,10 @@ const NAME = /^jules-(?:run|logs)-(\d+)-(\w{4})(\w{4})-\w{6}$/;
 const hostTag = (): string => digest(hostname()).slice(0, 4);
 const startTag = (): string => digest(performance.timeOrigin).slice(0, 4);
 
-/** Tools such as Go leave folders that their owner may not write to. */
-async function makeWritable(folder: string): Promise<void> {
-  await chmod(folder, 0o700);
-  for (const entry of await readdir(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) await makeWritable(join(folder, entry.name));
-  }
-}
+// Tools such as Go leave folders that their owner may not write to. Node's own removal also
+// fails on very deep trees, and holds a whole node_modules in memory.
+const REMOVE_SCRIPT =
+  'command -p rm -rf "$0" 2>/dev/null || { command -p chmod -R u+rwx "$0"; command -p rm -rf "$0"; }';
 
 /** A private folder whose name tells which process owns it, and the processes that work in it. */
 export class ScratchFolder {
@@ -42,7 +41,7 @@ export class ScratchFolder {
       if (alive) return;
       const stats = await lstat(join(parent, name));
       if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return;
-      await new ScratchFolder(join(parent, name), stats.birthtimeMs).remove();
+      await new ScratchFolder(resolve(parent, name), stats.birthtimeMs).remove();
     };
     const names = await readdir(parent).catch((): string[] => []);
     // Another runner may be removing the same folder, and one that resists must not stop this one.
@@ -60,14 +59,8 @@ export class ScratchFolder {
 
   async remove(): Promise<void> {
     await this.killProcesses();
-    const remove = (): Promise<void> =>
-      rm(this.path, { recursive: true, force: true, maxRetries: 3 });
-    try {
-      await remove();
-    } catch (error) {
-      if (!['EACCES', 'EPERM'].includes(systemCodeOf(error) ?? '')) throw error;
-      await makeWritable(this.path).catch(() => {});
-      await remove();
-    }
+    if (process.platform === 'win32')
+      await rm(this.path, { recursive: true, force: true, maxRetries: 5 });
+    else await promisify(execFile)('/bin/sh', ['-c', REMOVE_SCRIPT, this.path]);
   }
 }
