@@ -2,14 +2,14 @@ import type { Failure } from '@jules-kit/core';
 import type * as z from 'zod';
 import type { Context } from './context.js';
 
-export interface Command<Args extends z.ZodObject = z.ZodObject> {
+export interface Command<Args extends z.ZodObject = z.ZodObject, Field extends string = string> {
   /** Each field is a flag (`paceMs` is `--pace-ms`). Take fields from the handler's schema. */
   args: Args;
   /** Fields that are given by position, in order. An array takes all that remain. */
-  positionals?: (keyof Args['shape'] & string)[];
-  short?: { [Field in keyof Args['shape']]?: string };
+  positionals?: Field[];
+  short?: Partial<Record<Field, string>>;
   /** Array flags that also take the words after them: `--ids a b c`. */
-  variadic?: (keyof Args['shape'] & string)[];
+  variadic?: Field[];
   /** Prints JSON without `--json`: always, or when stdout is no terminal. */
   json?: 'always' | 'piped';
   /** Shown in help under the summary. */
@@ -20,7 +20,9 @@ export interface Command<Args extends z.ZodObject = z.ZodObject> {
   run(args: z.output<Args>, context: Context): Promise<number | undefined | void>;
 }
 
-export function defineCommand<Args extends z.ZodObject>(command: Command<Args>): Command<Args> {
+export function defineCommand<Args extends z.ZodObject>(
+  command: Command<Args, keyof Args['shape'] & string>,
+): Command {
   return command;
 }
 
