@@ -169,15 +169,15 @@ async function checkLocally(git: LocalRepository, input: Input): Promise<GitChec
 async function checkOnGitHub(host: HostedRepository, input: Input): Promise<GitCheckData> {
   const { failingCommitSha: sha } = input;
   const pull = await host.pull(input.pullRequestNumber);
-  const base = await host.branch(input.base ?? pull.base.ref);
-  const { identity, content } = pullSource({ ...pull, merged_at: null });
+  const base = await host.branch(input.base ?? pull.baseRef);
+  const { identity, content } = pullSource({ ...pull, state: 'open' });
   return host.withClone(async (git) => {
     await fetchChange(git, base, { identity, content });
     if (isObjectId(sha)) await git.fetchCommits({ [sha]: sha });
     const [head] = await git.resolve([sha]);
     if (head) return mergeInMemory(git, input, base, head);
     throw new KitError('COMMIT_NOT_FOUND', `${host.name} has no commit ${sha}.`, {
-      suggestion: `The head of ${identity.id} is ${pull.head.sha}.`,
+      suggestion: `The head of ${identity.id} is ${pull.headSha}.`,
     });
   });
 }

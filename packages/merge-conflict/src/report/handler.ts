@@ -84,7 +84,7 @@ export class ReportHandler extends Handler<typeof ReportInputSchema, ReportData>
     number: number | undefined,
   ): Promise<ScannedChange[]> {
     const pulls = number ? [await host.pull(number)] : await host.openPulls(base.name);
-    const sources = pulls.filter((pull) => pull.base.ref === base.name).map(pullSource);
+    const sources = pulls.filter((pull) => pull.baseRef === base.name).map(pullSource);
     if (sources.length === 0) return [];
     // No .gitattributes: the status tells whether GitHub, which ignores them, can merge.
     return host.withClone(async (git) => {

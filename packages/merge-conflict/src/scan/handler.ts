@@ -4,7 +4,6 @@ import {
   Handler,
   invalid,
   isKitError,
-  KitError,
   PullNumberSchema,
   RepositorySchema,
   toFailure,
@@ -51,8 +50,8 @@ export const ScanInputSchema = z.object({
 type Input = z.output<typeof ScanInputSchema>;
 
 export interface ScanConnections extends Partial<Connections> {
-  /** The numbers of the open Jules pull requests: what a scan covers when nothing is named. */
-  julesPulls?: (repo: string, options: { signal?: AbortSignal }) => Promise<number[]>;
+  /** The open Jules pull requests: what a scan covers when nothing is named. */
+  julesPulls?: (repo: string, options: { signal?: AbortSignal }) => Promise<HostedPull[]>;
 }
 
 export interface ScanOptions extends HostOptions {
@@ -119,9 +118,8 @@ export class ScanHandler extends Handler<typeof ScanInputSchema, ScanReport> {
     const basing = host.branch(input.base);
     const [base, sources] = await Promise.all([basing, this.findSources(host, input, basing)]);
     if (sources.length > MAX_CHANGES) {
-      throw new KitError('VALIDATION', `${sources.length} changes are over the limit of 300.`, {
-        suggestion: 'Name the pull requests to scan.',
-      });
+      const message = `${sources.length} changes are over the limit of ${MAX_CHANGES}.`;
+      throw invalid(message, 'Name the pull requests to scan.');
     }
     return host.withClone(async (git) => {
       const changes = await fetchChanges(git, base, sources);
@@ -138,11 +136,8 @@ export class ScanHandler extends Handler<typeof ScanInputSchema, ScanReport> {
     const { signal } = host;
     if (sessions.length + prs.length === 0) {
       const listing = connected(this.connections.julesPulls, 'julesPulls')(host.name, { signal });
-      const [numbers, open, { name }] = await Promise.all([listing, host.openPulls(), base]);
-      const byJules = new Set(numbers);
-      return open
-        .filter((pull) => byJules.has(pull.number) && pull.base.ref === name)
-        .map(pullSource);
+      const [open, { name }] = await Promise.all([listing, base]);
+      return open.filter(({ baseRef }) => baseRef === name).map(pullSource);
     }
 
     const client = sessions.length > 0 && (await connected(this.connections.jules, 'jules')());

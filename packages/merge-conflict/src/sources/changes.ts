@@ -20,11 +20,11 @@ export function pullSource(pull: HostedPull): ChangeSource {
     id: `#${pull.number}`,
     title: pull.title,
     pullRequestNumber: pull.number,
-    url: pull.html_url,
-    targetBranch: pull.base.ref,
-    ...(pull.merged_at && { merged: true }),
+    url: pull.url,
+    targetBranch: pull.baseRef,
+    ...(pull.state === 'merged' && { merged: true }),
   };
-  return { identity, content: { head: pull.head.sha } };
+  return { identity, content: { head: pull.headSha } };
 }
 
 function neededCommit({ identity, content }: ChangeSource): string | undefined {

@@ -14,7 +14,7 @@ import {
   userFolders,
 } from '@jules-kit/core';
 import { type CachedRepository, type NamedCommit, RepositoryCache } from '@jules-kit/git';
-import type { Octokit } from '@octokit/rest';
+import type { Octokit, RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
 
 export interface HostOptions {
@@ -26,14 +26,24 @@ export interface HostOptions {
   maxCacheBytes?: number;
 }
 
-/** What a check needs of a pull request, in the form of GitHub's REST API. */
+/** What a check needs of a pull request. A `Pull` of `@jules-kit/pr` has it all. */
 export interface HostedPull {
   number: number;
   title: string;
-  html_url: string;
-  merged_at?: string | null;
-  head: { sha: string };
-  base: { ref: string };
+  url: string;
+  state: 'open' | 'merged' | 'closed';
+  headSha: string;
+  baseRef: string;
+}
+
+type Pulls = RestEndpointMethodTypes['pulls'];
+
+function toHostedPull(
+  pull: Pulls['get']['response']['data'] | Pulls['list']['response']['data'][number],
+): HostedPull {
+  const { number, title, html_url: url, head, base } = pull;
+  const state = pull.merged_at ? 'merged' : pull.state === 'open' ? 'open' : 'closed';
+  return { number, title, url, state, headSha: head.sha, baseRef: base.ref };
 }
 
 const HttpError = z.object({ status: z.number(), response: z.object({}).optional() });
@@ -133,7 +143,7 @@ export class HostedRepository {
     const { data } = await this.call(`read pull request ${number}`, (where) =>
       this.octokit.pulls.get({ ...where, pull_number: number }),
     );
-    return data;
+    return toHostedPull(data);
   }
 
   /** Oldest first. */
@@ -141,7 +151,7 @@ export class HostedRepository {
     const pulls = await this.call('list the pull requests', (where) =>
       this.octokit.paginate(this.octokit.pulls.list, { ...where, base, per_page: 100 }),
     );
-    return pulls.sort((a, b) => a.number - b.number);
+    return pulls.map(toHostedPull).sort((a, b) => a.number - b.number);
   }
 
   /** Runs `work` on the cached clone. It may run twice, if the first clone proves damaged. */
