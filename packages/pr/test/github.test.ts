@@ -107,6 +107,7 @@ describe('credentials', () => {
     await Promise.all([readRepository(github), readRepository(github)]);
     const remote = await github.remote({ owner: 'acme', repo: 'shop' });
     expect(remote).toEqual({ url: emulator.repository(repo).cloneUrl, token: [...tokens][0] });
+    expect(await (await github.octokit()).auth()).toEqual({ type: 'token', token: remote.token });
     expect(emulator.log.list({ method: 'POST' })).toHaveLength(1);
     for (const wrong of [{ privateKey: 'not a key' }, { installationId: '10' }]) {
       await expect(connect({ credentials: { ...app, ...wrong } }).token()).rejects.toMatchObject({

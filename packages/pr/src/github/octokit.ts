@@ -80,5 +80,6 @@ export function createOctokit(
       throw githubFailure(error, `${options.method} ${decodeURIComponent(pathname)}`);
     }
   });
+  octokit.auth = async () => ({ type: 'token', token: await token() });
   return octokit;
 }
