@@ -80,6 +80,15 @@ test.each([
   expect(await print('cat a.txt')).toBe('one');
 });
 
+test('repacks a mirror that many fetches have fragmented', async () => {
+  const { shop, cacheFolder, print } = await newRunner();
+  for (let n = 0; n < 22; n++) {
+    await shop.commit({ 'a.txt': `${n}` });
+    expect(await print('cat a.txt')).toBe(`${n}`);
+  }
+  expect(filesIn(cacheFolder).filter((path) => path.endsWith('.pack'))).toHaveLength(2);
+});
+
 test('keeps the mirror through an outage, and does not serve from it meanwhile', async () => {
   const { emulator, shop, run } = await newRunner();
   await shop.commit({ 'big.bin': randomBytes(100_000) });

@@ -113,7 +113,8 @@ export async function runProcess(
     await once(child, 'exit').finally(() => signal.removeEventListener('abort', kill));
     // Windows has no groups, and may already have given the id to another process.
     if (!isWindows) kill();
-    await scratch.killProcesses();
+    // In the sandbox, the kernel ends them with the namespace.
+    if (!launch.reportsStatus) await scratch.killProcesses();
     pipe?.closeWriter();
     await Promise.all(drains.map((drain) => drain()));
     if (child.signalCode) return 128 + os.signals[child.signalCode];

@@ -27,11 +27,6 @@ export function isolated(request: CheckoutRequest, remote?: RemoteAccess): GitOp
       'checkout.workers': '0',
       // Every checkout copies the objects, and a few packs copy faster than many loose files.
       'fetch.unpackLimit': '1',
-      // Repacking must finish while the mirror is locked.
-      'gc.auto': '6700',
-      'gc.autoDetach': 'false',
-      'maintenance.auto': 'true',
-      'maintenance.autoDetach': 'false',
     },
   };
 }

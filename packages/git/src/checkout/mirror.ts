@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isKitError, KitError } from '@jules-kit/core';
 import { discardFolder, type GitOptions, gitText, runGit } from '../plumbing/index.js';
 
@@ -11,6 +13,7 @@ export interface Revision {
 export const FULL_HASH = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/i;
 const SHORT_HASH = /^[0-9a-f]{4,}$/i;
 const BRANCHES_AND_TAGS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
+const MAX_PACKS = 20;
 const REQUESTED = 'refs/requested';
 
 /** A bare copy of a remote's branches and tags. The caller holds its lock. */
@@ -34,6 +37,7 @@ export class Mirror {
   async update(): Promise<void> {
     try {
       await this.fetch(BRANCHES_AND_TAGS, '--prune');
+      await this.repackIfDue();
     } catch (error) {
       if (isKitError(error, 'ABORTED')) throw error;
       // Damage can look like a network fault. If the remote answers, the mirror is to blame.
@@ -56,6 +60,13 @@ export class Mirror {
     return { commit: tag ?? hash ?? (await this.fetchOther(ref)) };
   }
 
+  /** Each fetch that brings something adds a pack, and every checkout copies them all. */
+  private async repackIfDue(): Promise<void> {
+    const files = await readdir(join(this.folder, 'objects', 'pack'));
+    if (files.filter((name) => name.endsWith('.pack')).length <= MAX_PACKS) return;
+    await runGit([`--git-dir=${this.folder}`, 'gc', '--quiet', '--prune=now'], this.options);
+  }
+
   /** Gets what no branch or tag leads to, such as the head of a pull request from a fork. */
   private async fetchOther(ref: string): Promise<string> {
     try {
@@ -71,7 +82,14 @@ export class Mirror {
   }
 
   private async fetch(refspecs: string[], ...flags: string[]): Promise<void> {
-    const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', ...flags];
+    const fetch = [
+      'fetch',
+      '--quiet',
+      '--no-tags',
+      '--no-write-fetch-head',
+      '--no-auto-gc',
+      ...flags,
+    ];
     await runGit([`--git-dir=${this.folder}`, ...fetch, '--', this.url, ...refspecs], this.options);
   }
 
