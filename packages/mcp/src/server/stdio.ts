@@ -1,0 +1,63 @@
+// The only module that imports the MCP SDK.
+import { once } from 'node:events';
+import type { Readable, Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { WORK_BUDGET_MS } from './tool.js';
+import { type ServerDefinition, Toolbox } from './toolbox.js';
+
+export interface StdioOptions {
+  input: Readable;
+  output: Writable;
+  /** Stops the server and the calls under way. */
+  signal?: AbortSignal;
+  /** Gets what goes wrong outside any call, such as a line that is not JSON. */
+  onError?: (error: Error) => void;
+}
+
+const PROGRESS_GAP_MS = 250;
+
+/** Serves tools over stdio. Resolves once the input has ended and every call has its reply. */
+export async function serveStdio(
+  definition: ServerDefinition,
+  options: StdioOptions,
+): Promise<void> {
+  const { name, version, instructions } = definition;
+  const toolbox = new Toolbox(definition);
+  const server = new Server({ name, version }, { capabilities: { tools: {} }, instructions });
+  const calls = new Set<Promise<unknown>>();
+  const closing = new AbortController();
+  const stopping = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])]);
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.listings }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+    const progressToken = params._meta?.progressToken;
+    let [count, lastSent] = [0, -Infinity];
+    const progress = (message: string): void => {
+      if (progressToken === undefined || performance.now() - lastSent < PROGRESS_GAP_MS) return;
+      lastSent = performance.now();
+      const update = { progressToken, progress: ++count, message };
+      extra.sendNotification({ method: 'notifications/progress', params: update }).catch(() => {});
+    };
+    const signal = AbortSignal.any([extra.signal, stopping]);
+    const call = toolbox.call(params.name, params.arguments ?? {}, { signal, progress });
+    calls.add(call);
+    const { text, isError } = await call.finally(() => calls.delete(call));
+    // Some hosts show the model only the text, and others only the structured content.
+    return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text), isError };
+  });
+  server.onerror = options.onError;
+  server.onclose = () => closing.abort();
+
+  await server.connect(new StdioServerTransport(options.input, options.output));
+  await once(options.input, 'end', { signal: stopping }).catch(() => {});
+  // A pipe such as `echo request | server` ends before its replies are written.
+  await setImmediate();
+  const patience = setTimeout(() => closing.abort(), WORK_BUDGET_MS * 2);
+  await Promise.allSettled(calls);
+  await setImmediate();
+  clearTimeout(patience);
+  await server.close();
+}

@@ -1,0 +1,33 @@
+import type { Result } from '@jules-kit/core';
+import type * as z from 'zod';
+
+/** What a call does to the world. Hosts decide from this whether to ask the user first. */
+export type Effect = 'reads' | 'generates' | 'writes' | 'stops' | 'overwrites';
+
+export interface Call {
+  /** Aborts when the host cancels, or when the call's time is up. */
+  signal: AbortSignal;
+  progress: (message: string) => void;
+}
+
+/** A failure may still carry data, such as the row of each task that failed. */
+export type ToolResult = Result<object> & { data?: object };
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  effect: Effect;
+  input: Input;
+  /** The reply can be too large for a host, so the tool also takes `cursor`. */
+  paged?: true;
+  /** For a call that was asked to take longer than hosts usually allow. */
+  extraMs?(args: z.output<Input>): number;
+  run(args: z.output<Input>, call: Call): Promise<ToolResult>;
+}
+
+export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool<Input> {
+  return tool;
+}
+
+/** Many hosts drop a call after 60 s, so long work returns what it has after this. */
+export const WORK_BUDGET_MS = 45_000;
