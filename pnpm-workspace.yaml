@@ -4,12 +4,9 @@ packages:
   - tooling/*
 
 catalog:
-  "@biomejs/biome": 2.6.12
-  "@changesets/cli": 2.31.1
   "@clack/prompts": ^1.9.1
   "@modelcontextprotocol/sdk": ^1.32.3
   "@octokit/rest": ^22.0.1
-  "@types/node": 20.19.43
   citty: ^0.2.2
   cli-truncate: ^5.2.0
   dotenv: ^18.0.10
@@ -20,15 +17,12 @@ catalog:
   https-proxy-agent: ^7.0.7
   log-update: ^7.2.0
   node-fetch: ^3.3.2
-  oxlint: 1.100.0
-  oxlint-tsgolint: 7.1.2000
   p-limit: ^7.3.3
   proper-lockfile: ^4.1.2
   proxy-from-env: ^2.1.0
   simple-git: ^4.3.0
   string-width: ^8.3.0
   tsup: 8.5.1
-  turbo: 2.11.18
   typescript: 5.9.3
   vitest: 4.1.12
   write-file-atomic: ^7.0.1

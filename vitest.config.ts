@@ -1,22 +1,31 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const packages = fileURLToPath(new URL('packages', import.meta.url));
+const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export default defineConfig({
+const SUITES: Record<string, string> = {
+  test: '{apps,packages,tooling}/*/test/**/*.test.ts',
+  // Packs and installs everything, which needs the npm registry.
+  release: 'tooling/e2e/release/*.test.ts',
+  // Reads from the real Jules API. CI never runs it.
+  live: 'tooling/e2e/live/*.test.ts',
+};
+
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
+      { find: '@jules-kit/e2e', replacement: fromRoot('tooling/e2e/src/index.ts') },
       {
-        find: /^@jules-kit\/(?!build$|e2e$|terminal$)([a-z-]+)$/,
-        replacement: `${packages}/$1/src/index.ts`,
+        find: /^@jules-kit\/(?!build$|terminal$)([a-z-]+)$/,
+        replacement: `${fromRoot('packages')}/$1/src/index.ts`,
       },
     ],
   },
   test: {
-    include: ['{apps,packages,tooling}/*/test/**/*.test.ts'],
+    include: [SUITES[mode] ?? mode],
     // Tests spawn git and the binaries; the limit only has to catch a hang.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: mode === 'release' ? 900_000 : 180_000,
+    hookTimeout: mode === 'release' ? 900_000 : 180_000,
     maxWorkers: '100%',
   },
-});
+}));

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { notices } from './notices.js';
 
 const root = fileURLToPath(new URL('../../../', import.meta.url));
 const shared = { format: ['esm'], target: 'node20', platform: 'node', clean: true, silent: true };
@@ -11,7 +12,7 @@ export function library(overrides = {}) {
 }
 
 /** A binary with every dependency inside, split so that a command loads only what it uses. */
-export function binary(overrides = {}) {
+export function binary({ define, ...overrides } = {}) {
   return {
     ...shared,
     entry: ['src/main.ts'],
@@ -19,6 +20,9 @@ export function binary(overrides = {}) {
     splitting: true,
     minify: true,
     removeNodeProtocol: false,
+    // write-file-atomic hashes __filename into its temporary names.
+    define: { __filename: 'import.meta.url', ...define },
+    esbuildPlugins: [notices],
     // Bundled CommonJS packages call require() for Node's own modules.
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",

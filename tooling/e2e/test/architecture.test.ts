@@ -1,0 +1,69 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { REPOSITORY_ROOT } from '@jules-kit/e2e';
+import ts from 'typescript';
+import { describe, expect, it } from 'vitest';
+
+// Lowest first. A package imports only from the layers before its own.
+const LAYERS = [
+  ['core'],
+  ['jules-client', 'git'],
+  ['dispatch', 'merge-conflict', 'pr', 'endpoint-runner'],
+  ['land'],
+  ['mcp'],
+];
+const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
+
+function sourcesUnder(group) {
+  return readdirSync(join(REPOSITORY_ROOT, group)).flatMap((name) => {
+    const folder = join(REPOSITORY_ROOT, group, name, 'src');
+    return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => {
+        const text = readFileSync(join(folder, file), 'utf8');
+        const imports = ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName);
+        return { name, path: `${name}/${file.replaceAll(sep, '/')}`, text, imports };
+      });
+  });
+}
+
+const libraries = sourcesUnder('packages');
+const product = [...libraries, ...sourcesUnder('apps')].filter(({ name }) => name !== 'emulator');
+const pathsOf = (files) => files.map(({ path }) => path);
+const importing = (files, pattern) =>
+  files.filter(({ imports }) => imports.some((name) => pattern.test(name)));
+
+describe('the architecture', () => {
+  it('has imports point one way, and an emulator that shares nothing', () => {
+    const edges = libraries.flatMap(({ name, path, imports }) =>
+      imports
+        .flatMap((target) => /^@jules-kit\/(.+)/.exec(target)?.[1] ?? [])
+        .map((to) => ({ name, path, to })),
+    );
+    expect(edges.length).toBeGreaterThan(50);
+    expect(edges.filter(({ name, to }) => layerOf(to) < 0 || layerOf(to) >= layerOf(name))).toEqual(
+      [],
+    );
+    expect(pathsOf(importing(product, /emulator/))).toEqual([]);
+  });
+
+  it('imports the MCP SDK in one module', () => {
+    expect(pathsOf(importing(product, /^@modelcontextprotocol/))).toEqual(['mcp/server/stdio.ts']);
+  });
+
+  it('runs git only in the git package', () => {
+    const running = product.filter(({ text }) =>
+      /from 'simple-git'|import\('simple-git'\)|\(\s*'git',\s/.test(text),
+    );
+    expect(new Set(running.map(({ name }) => name))).toEqual(new Set(['git']));
+  });
+
+  it('has libraries that never print, exit or read settings from the environment', () => {
+    const reaching = libraries.filter(
+      ({ name, text }) =>
+        name !== 'emulator' && /process\.(env|exit|stdout|stderr|argv)\b/.test(text),
+    );
+    // git needs the user's PATH, proxy and certificates, so its child process inherits them.
+    expect(pathsOf(reaching)).toEqual(['git/plumbing/environment.ts']);
+  });
+});
