@@ -257,15 +257,15 @@ importers:
       '@jules-kit/core':
         specifier: workspace:^
         version: link:../core
-      '@jules-kit/git':
-        specifier: workspace:^
-        version: link:../git
       '@jules-kit/jules-client':
         specifier: workspace:^
         version: link:../jules-client
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

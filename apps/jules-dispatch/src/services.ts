@@ -1,0 +1,65 @@
+import { parseRepository, repositoryKey, validate } from '@jules-kit/core';
+import { Ledger, PlanTasksHandler, type TaskDefaults, TaskSchema } from '@jules-kit/dispatch';
+import type { JulesClient } from '@jules-kit/jules-client';
+import { type Context, connectJules } from '@jules-kit/terminal';
+import { plannerProviders } from './planner-settings.js';
+
+export interface Services {
+  client: JulesClient;
+  ledger: Ledger;
+  defaults: TaskDefaults;
+}
+
+const VARIABLES: Record<PropertyKey, string> = {
+  source: 'JULES_DEFAULT_SOURCE',
+  branch: 'JULES_DEFAULT_BRANCH',
+  autoMode: 'JULES_AUTO_MODE',
+};
+
+export async function taskDefaults(context: Context): Promise<TaskDefaults> {
+  const settings = await context.settings();
+  const given = {
+    source: settings.get('JULES_DEFAULT_SOURCE'),
+    branch: settings.get('JULES_DEFAULT_BRANCH'),
+    autoMode: settings.get('JULES_AUTO_MODE')?.toUpperCase(),
+  };
+  const schema = TaskSchema.pick({ source: true, branch: true, autoMode: true });
+  return validate(schema, given, ([field = '']) => VARIABLES[field] ?? '');
+}
+
+export function ledgerOf(context: Context, client: JulesClient): Ledger {
+  return new Ledger(context.folders.state, client);
+}
+
+/** What dispatching needs. It makes no request and writes no file. */
+export async function connect(context: Context): Promise<Services> {
+  const client = await connectJules(context);
+  return { client, ledger: ledgerOf(context, client), defaults: await taskDefaults(context) };
+}
+
+/** The project's tracked files, unless it is a checkout of some other repository. */
+async function filesOf(context: Context, source?: string): Promise<string[] | undefined> {
+  const { findWorkspace } = await import('./workspace.js');
+  const workspace = await findWorkspace(context);
+  if (!workspace) return undefined;
+  const remotes = (await workspace.remotes()).map(({ repository }) => repositoryKey(repository));
+  const isAnother =
+    source && remotes.length > 0 && !remotes.includes(repositoryKey(parseRepository(source)));
+  return isAnother ? undefined : workspace.trackedFiles();
+}
+
+/** The planner, which needs no Jules key. */
+export async function connectPlanner(context: Context): Promise<PlanTasksHandler> {
+  const settings = await context.settings();
+  const referer = settings.get('LLM_APP_REFERER');
+  return new PlanTasksHandler({
+    providers: await plannerProviders(context),
+    headers: {
+      'x-title': settings.get('LLM_APP_TITLE') ?? context.app.name,
+      ...(referer && { 'http-referer': referer }),
+    },
+    timeoutMs: settings.integer('LLM_TIMEOUT_MS'),
+    defaults: await taskDefaults(context),
+    listFiles: (source) => filesOf(context, source),
+  });
+}

@@ -1,0 +1,60 @@
+import type { Failure } from '@jules-kit/core';
+import type { SessionRow } from '@jules-kit/jules-client';
+import type { StartOutcome } from '../start/starter.js';
+import type { BatchTask } from './prepare.js';
+
+export interface DispatchResult {
+  taskFile: string;
+  taskTitle: string;
+  /** Empty unless the status is `dispatched`, like `sessionUrl`. */
+  sessionId: string;
+  sessionUrl: string;
+  title: string;
+  /** `queued` and `unknown` tasks go on when the same tasks are sent again. */
+  status: StartOutcome['status'];
+  /** The session was started by an earlier call or another process. */
+  reused?: true;
+  error?: string;
+  errorCode?: string;
+}
+
+export interface DispatchSummary {
+  total: number;
+  /** Includes the reused ones. */
+  dispatched: number;
+  failed: number;
+  queued: number;
+  unknown: number;
+  reused: number;
+}
+
+export type DispatchEvent =
+  | { type: 'batch'; batchId: string; total: number }
+  /** `done` counts the tasks that are no longer queued. */
+  | { type: 'result'; result: DispatchResult; index: number; done: number; total: number }
+  | { type: 'poll'; sessions: SessionRow[]; queued: number; obstacle?: Failure | undefined };
+
+export function resultOf({ taskFile, task }: BatchTask, outcome?: StartOutcome): DispatchResult {
+  const { title = '' } = task;
+  const result = { taskFile, taskTitle: title, sessionId: '', sessionUrl: '', title };
+  if (!outcome || outcome.status === 'queued') return { ...result, status: 'queued' };
+  if (outcome.status === 'dispatched') {
+    const { reused, ...session } = outcome;
+    return { ...result, ...session, ...(reused && { reused }) };
+  }
+  const { code, message, suggestion } = outcome.error;
+  const advice =
+    outcome.status === 'unknown' ? 'Send the same tasks again to find out.' : suggestion;
+  const error = [message, advice].filter(Boolean).join(' ');
+  return { ...result, status: outcome.status, error, errorCode: code };
+}
+
+export function summarize(results: DispatchResult[]): DispatchSummary {
+  const summary = { total: 0, dispatched: 0, failed: 0, queued: 0, unknown: 0, reused: 0 };
+  for (const { status, reused } of results) {
+    summary.total++;
+    summary[status]++;
+    if (reused) summary.reused++;
+  }
+  return summary;
+}

@@ -1,0 +1,87 @@
+import { digest, type ExecuteOptions, Handler, unwrap } from '@jules-kit/core';
+import type { JulesClient } from '@jules-kit/jules-client';
+import type * as z from 'zod';
+import { type DispatchData, DispatchHandler, DispatchInputSchema } from '../batch/dispatch.js';
+import { batchRequestFor, batchTasksOf } from '../batch/prepare.js';
+import type { DispatchEvent } from '../batch/results.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { TaskDefaults } from '../tasks/identity.js';
+import {
+  type Planned,
+  PlannedSchema,
+  type PlanTasksHandler,
+  PlanTasksInputSchema,
+} from './plan-tasks.js';
+
+export const AutoInputSchema = PlanTasksInputSchema.extend(
+  DispatchInputSchema.omit({ tasks: true, source: true, branch: true }).shape,
+);
+
+export type AutoData = DispatchData & { plan: Planned };
+
+export type AutoEvent = DispatchEvent | { type: 'plan'; plan: Planned; resumed: boolean };
+
+export interface AutoOptions {
+  defaults?: TaskDefaults | undefined;
+  /** The `taskFile` of the results. Default `<auto>`. */
+  name?: string | undefined;
+  /** Awaited before anything is sent. Throw to stop. */
+  beforeDispatch?: ((plan: Planned) => Promise<void>) | undefined;
+}
+
+/**
+ * Plans, then dispatches. A model words its tasks differently each time, so the plan is kept in
+ * the ledger, and the same request resumes it for as long as its tasks would be reused.
+ */
+export class AutoHandler extends Handler<typeof AutoInputSchema, AutoData, AutoEvent> {
+  protected readonly schema = AutoInputSchema;
+
+  constructor(
+    private readonly planner: PlanTasksHandler,
+    private readonly client: JulesClient,
+    private readonly ledger: Ledger,
+    private readonly options: AutoOptions = {},
+  ) {
+    super();
+  }
+
+  protected async run(
+    input: z.output<typeof AutoInputSchema>,
+    { signal, onEvent }: ExecuteOptions<AutoEvent>,
+  ): Promise<AutoData> {
+    const { client, ledger } = this;
+    const { defaults = {}, name = '<auto>', beforeDispatch } = this.options;
+    const startedAt = client.clock.now();
+    const plans = ledger.journal('plans', PlannedSchema);
+    const key = digest(PlanTasksInputSchema.parse(input), defaults);
+    const earlier = plans.get(key);
+    const resumed = earlier !== undefined && (await this.#isUnderWay(earlier, input.again, signal));
+    const proposed = resumed ? earlier : unwrap(await this.planner.execute(input, { signal }));
+    onEvent?.({ type: 'plan', plan: proposed, resumed });
+    await beforeDispatch?.(proposed);
+
+    // Of two equal requests at once, both go on with the plan that was recorded first.
+    plans.update(() =>
+      digest(plans.get(key)) === digest(earlier) ? { [key]: proposed } : undefined,
+    );
+    await plans.flush();
+    const plan = plans.get(key) ?? proposed;
+    if (digest(plan.tasks) !== digest(proposed.tasks)) await beforeDispatch?.(plan);
+
+    const tasks = plan.tasks.map((task) => ({ ...task, taskFile: name }));
+    const budgetMs = input.budgetMs && Math.max(1, startedAt + input.budgetMs - client.clock.now());
+    const dispatcher = new DispatchHandler(client, ledger, defaults);
+    const data = await dispatcher.execute({ ...input, tasks, budgetMs }, { signal, onEvent });
+    return { plan, ...unwrap(data) };
+  }
+
+  async #isUnderWay({ tasks }: Planned, again: boolean, signal?: AbortSignal): Promise<boolean> {
+    const { client, ledger } = this;
+    const batchTasks = batchTasksOf({ tasks, again }, this.options.defaults ?? {});
+    const request = await batchRequestFor({ client, ledger }, batchTasks, { again }, signal);
+    const known = new Set(
+      ledger.batches.all().flatMap((batch) => batch.tasks.map(([, key]) => key)),
+    );
+    return ledger.batches.preview(request).tasks.some(([, key]) => known.has(key));
+  }
+}

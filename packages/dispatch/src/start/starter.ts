@@ -1,0 +1,82 @@
+import { type Failure, isKitError, KitError, toFailure } from '@jules-kit/core';
+import { type JulesClient, type SessionTask, sessionUrl } from '@jules-kit/jules-client';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Performed, Receipt } from '../ledger/once.js';
+import { QuotaGate } from './quota-gate.js';
+
+/** `queued`: not sent, for now. `unknown`: sent, and the next start with its key finds out. */
+export type StartOutcome =
+  | { status: 'dispatched'; sessionId: string; sessionUrl: string; reused: boolean }
+  | { status: 'queued' | 'failed' | 'unknown'; error: Failure };
+
+export interface StartOptions {
+  signal?: AbortSignal | undefined;
+}
+
+const HELD_BACK = ['QUOTA_REFUSED', 'RATE_LIMITED', 'MAX_RUNNING'];
+
+const receiptOf = ({ id, url }: Receipt): Receipt => ({ id, url });
+
+export function dispatched({ receipt, reused }: Performed): StartOutcome {
+  return { status: 'dispatched', sessionId: receipt.id, sessionUrl: sessionUrl(receipt), reused };
+}
+
+/** Starts one session for each key, however often it is asked, within the quota. */
+export class TaskStarter {
+  constructor(
+    private readonly client: JulesClient,
+    private readonly ledger: Ledger,
+    readonly gate: QuotaGate = new QuotaGate(client.clock),
+  ) {}
+
+  /** Only refused credentials, a failing ledger and an abort are thrown. */
+  async start(
+    key: string,
+    task: SessionTask,
+    { signal }: StartOptions = {},
+  ): Promise<StartOutcome> {
+    const { client, gate } = this;
+    const { once } = this.ledger;
+    const claims = { signal, isClaimed: (id: string) => once.isClaimed(id) };
+    let hasPlace = once.isInDoubt(key);
+    if (hasPlace) gate.reserve();
+    let obstacle: Failure | undefined;
+    const refuseAt = (found: Failure | undefined): void => {
+      obstacle = found;
+      if (found) throw KitError.from(found);
+    };
+
+    const send = async (recordIntent: () => Promise<void>): Promise<Receipt> => {
+      if (!hasPlace) refuseAt(gate.obstacle);
+      const beforeSend = async (): Promise<void> => {
+        if (!hasPlace) refuseAt(await gate.enter());
+        hasPlace = true;
+        refuseAt(await gate.paced(recordIntent, signal));
+      };
+      return receiptOf(await client.startSession(task, { ...claims, beforeSend }));
+    };
+    const recover = async (sentAt: number): Promise<Receipt | undefined> => {
+      const session = await client.recoverSession(task, sentAt, claims);
+      return session && receiptOf(session);
+    };
+
+    let started = false;
+    let refusal: Failure | undefined;
+    try {
+      const performed = await once.perform(key, { send, recover, exclusive: true, signal });
+      started = hasPlace;
+      return dispatched(performed);
+    } catch (thrown) {
+      signal?.throwIfAborted();
+      if (!isKitError(thrown) || isKitError(thrown, 'AUTH_FAILED', 'LEDGER_FAILED')) throw thrown;
+      const error = toFailure(thrown);
+      if (error.code === 'OUTCOME_UNKNOWN') return { status: 'unknown', error };
+      if (!HELD_BACK.includes(error.code)) return { status: 'failed', error };
+      if (!obstacle) refusal = error;
+      return { status: 'queued', error };
+    } finally {
+      if (refusal && !hasPlace) gate.reserve();
+      if (refusal || hasPlace) gate.leave({ started, refusal });
+    }
+  }
+}

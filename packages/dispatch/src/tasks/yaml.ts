@@ -1,0 +1,118 @@
+import { invalid, type KitError, messageOf, oneLine } from '@jules-kit/core';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseAllDocuments,
+  stringify,
+  visit,
+} from 'yaml';
+import { type Draft, isRecord, overLimit } from './drafts.js';
+import { TASK_LIMITS, type Task, type TaskFormat } from './schema.js';
+
+type Refuse = (offset: number, message: string, suggestion?: string) => KitError;
+
+// A task with every field takes about 70 tokens.
+const MAX_TOKENS = TASK_LIMITS.count * 100;
+const QUOTE_IT = 'Put the text in quotes, or on its own lines under "prompt: |".';
+
+/** Counting tokens is many times quicker than parsing them, so a flood is refused early. */
+function hasTooManyTokens(text: string): boolean {
+  if (text.length < MAX_TOKENS / 2) return false;
+  let count = 0;
+  for (const _token of new Lexer().lex(text)) if (++count > MAX_TOKENS) return true;
+  return false;
+}
+
+const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
+
+/** Undoes or refuses the ways in which valid YAML changes what a person wrote. */
+function keepAsWritten(document: Document, refuse: Refuse): void {
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key, value } of items) {
+        if (!isScalar(key)) throw refuse(startOf(key), 'expected the name of a field.', QUOTE_IT);
+        const field = oneLine(String(key.value), 60);
+        if (seen.has(key.value)) {
+          const suggestion = 'Separate tasks with a line of "---", or write them as a list.';
+          throw refuse(startOf(key), `"${field}" is given twice.`, suggestion);
+        }
+        seen.add(key.value);
+        if (!isScalar(value) || (field !== 'title' && field !== 'prompt')) continue;
+        if (typeof value.value === 'boolean') value.value = value.source;
+        if (value.type === 'PLAIN' && /^\d/.test(value.comment ?? '')) {
+          const lost = oneLine(value.comment ?? '', 40);
+          throw refuse(startOf(key), `YAML drops "#${lost}" as a comment.`, QUOTE_IT);
+        }
+      }
+    },
+    Scalar(_key, scalar) {
+      // As a number, the branch 1.10 would become 1.1.
+      if (typeof scalar.value === 'number') scalar.value = scalar.source;
+    },
+  });
+}
+
+/** JSON is read by the same parser, because that one knows lines and sees repeated fields. */
+export function readDrafts(text: string, name: string, format: TaskFormat): Draft[] {
+  if (hasTooManyTokens(text)) throw overLimit(name);
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const refuse: Refuse = (offset, message, suggestion) =>
+    invalid(`${name}:${lineAt(offset)}: ${message}`, suggestion ?? 'Correct it; nothing was sent.');
+  const draftOf = (node: unknown, value: unknown): Draft => ({
+    value,
+    lineOf: (field) => {
+      const pairs = isMap(node) ? node.items : [];
+      const pair = pairs.find(({ key }) => isScalar(key) && key.value === field);
+      return lineAt(startOf(pair?.key ?? node));
+    },
+  });
+
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    schema: format === 'json' ? 'json' : 'core',
+    merge: format === 'yaml',
+    // The parser's own check takes quadratic time.
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  return documents.flatMap((document): Draft[] => {
+    const [problem] = [...document.errors, ...document.warnings];
+    if (problem) {
+      const message = `not valid ${format.toUpperCase()}: ${oneLine(problem.message)}.`;
+      const isBareText = problem.code === 'BLOCK_AS_IMPLICIT_KEY';
+      throw refuse(problem.pos[0], message, isBareText ? QUOTE_IT : undefined);
+    }
+    let node: unknown = document.contents;
+    keepAsWritten(document, refuse);
+    let value: unknown;
+    try {
+      value = document.toJS({ maxAliasCount: TASK_LIMITS.count * 2 });
+    } catch (error) {
+      throw refuse(startOf(node), `${oneLine(messageOf(error))}.`, QUOTE_IT);
+    }
+    if (value === null) return [];
+    if (isRecord(value) && Array.isArray(value.tasks) && isMap(node)) {
+      const stray = Object.keys(value).find((field) => field !== 'tasks' && field !== '$schema');
+      if (stray !== undefined) {
+        const line = draftOf(node, value).lineOf?.(stray);
+        throw invalid(`${name}:${line}: "${oneLine(stray, 60)}" belongs inside each task.`);
+      }
+      [node, value] = [node.get('tasks', true), value.tasks];
+    }
+    if (!Array.isArray(value)) return [draftOf(node, value)];
+    const nodes = isSeq(node) ? node.items : [];
+    return value.map((item, index) => draftOf(nodes[index] ?? node, item));
+  });
+}
+
+export function writeDocuments(tasks: Task[]): string {
+  return tasks.map((task) => stringify(task, { lineWidth: 0 })).join('---\n');
+}
