@@ -506,9 +506,15 @@ importers:
       '@jules-kit/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@jules-kit/endpoint-runner':
+        specifier: workspace:^
+        version: link:../../packages/endpoint-runner
       '@jules-kit/jules-client':
         specifier: workspace:^
         version: link:../../packages/jules-client
+      '@jules-kit/land':
+        specifier: workspace:^
+        version: link:../../packages/land
       '@jules-kit/pr':
         specifier: workspace:^
         version: link:../../packages/pr
