@@ -45,7 +45,7 @@ export async function setUp(files: Edits, seed: RepositorySeed = {}) {
     options,
     branch,
     /** A finished session whose patch makes these edits to the first commit. */
-    async session(edits: Edits) {
+    session: async (edits: Edits) => {
       const name = `draft-${branches++}`;
       const patch = await repository.diff(start, await branch(name, edits));
       await repository.deleteBranch(name);
@@ -61,7 +61,7 @@ export async function setUp(files: Edits, seed: RepositorySeed = {}) {
       unwrap(
         await new ScanHandler({}, { cwd: repository.path }).execute({ branches: names, ...input }),
       ),
-    clone(...flags: string[]) {
+    clone: (...flags: string[]) => {
       const folder = tempFolder();
       git(folder, 'clone', '--quiet', ...flags, `file://${repository.path}`, '.');
       return folder;

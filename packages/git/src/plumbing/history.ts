@@ -32,12 +32,13 @@ export interface LogQuery {
   /** Commits to start from, and with `^` commits to stop at. */
   revisions: readonly string[];
   files?: boolean;
-  /** Only commits that change these, without merges. */
+  /** The paths of interest. Merges are left out, and other commits and files may be. */
   paths?: readonly string[];
   firstParent?: boolean;
   limit?: number;
 }
 
+const MAX_PATHSPECS = 200;
 const DIRECTORY_MODE = '040000';
 const RAW = ['-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 
@@ -109,10 +110,11 @@ export async function readLog(git: GitRepository, query: LogQuery): Promise<Logg
   if (query.firstParent) args.push('--first-parent');
   if (limit !== undefined) args.push(`--max-count=${limit}`);
   if (paths) args.push('--full-history', '--no-merges');
-  // Standard input has no length limit, but it cannot carry a line break in a path.
-  const limitable = paths?.every((path) => /^[^\r\n\ufffd]+$/.test(path));
+  // Git compares every path with every file, and cannot be given one with a line break in it.
+  const limitable =
+    paths && paths.length <= MAX_PATHSPECS && paths.every((path) => /^[^\r\n\ufffd]+$/.test(path));
   const { stdout } = await git.run(args, {
-    input: asLines([...revisions, ...(paths && limitable ? ['--', ...paths] : [])]),
+    input: asLines([...revisions, ...(limitable ? ['--', ...paths] : [])]),
     config: { 'log.follow': 'false', 'log.showRoot': 'false', 'log.mailmap': 'false' },
   });
   const fields = new Fields(stdout);

@@ -67,7 +67,7 @@ export class RepositoryCache {
       if (existsSync(path)) return;
       const draft = `${path}.new`;
       await mkdir(draft, { recursive: true, mode: 0o700 });
-      await runGit(['init', '--quiet', '--bare', draft], { signal });
+      await runGit(['init', '--quiet', '--bare', '--object-format=sha1', draft], { signal });
       await rename(draft, path);
     };
     await withLock(path, create, { signal });

@@ -40,6 +40,19 @@ export function touchesByPath(commits: readonly LoggedCommit[]): Map<string, Tou
   return touches;
 }
 
+/** Looks up the changes to some files, newest first; or to what is in them, for directories. */
+export function touchFinder(log: readonly LoggedCommit[]): (names: string[]) => Touch[] {
+  const byPath = touchesByPath(log);
+  const ages = new Map(log.map((commit, age) => [commit, age]));
+  return (names) => {
+    const direct = [...new Set(names)].filter((name) => byPath.has(name));
+    const inside = (path: string): boolean => names.some((name) => path.startsWith(`${name}/`));
+    return (direct.length > 0 ? direct : [...byPath.keys()].filter(inside))
+      .flatMap((path) => byPath.get(path) ?? [])
+      .sort((a, b) => (ages.get(a.commit) ?? 0) - (ages.get(b.commit) ?? 0));
+  };
+}
+
 const versionsOf = (ancestor: string | undefined, { before, after }: PathChange): BlobPair[] =>
   [before, after].map((entry) => [ancestor, isBlob(entry) ? entry.id : undefined]);
 

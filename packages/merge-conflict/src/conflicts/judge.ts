@@ -3,14 +3,13 @@ import {
   blobIds,
   diffCommits,
   type GitRepository,
-  type LoggedCommit,
   type MergeOutcome,
   mergePairs,
   readLog,
   type TreeDiff,
 } from '@jules-kit/git';
 import { zip } from '../zip.js';
-import { findCauses, type Suspects, type Touch, touchesByPath } from './causes.js';
+import { findCauses, type Suspects, touchFinder } from './causes.js';
 import { type Clash, clashesOf } from './clashes.js';
 import { examine } from './examine.js';
 import type { Conflict } from './types.js';
@@ -81,23 +80,10 @@ async function mergeAll(git: GitRepository, base: string, forks: Fork[]): Promis
   return zip(compared, merges).map(([fork, merge]) => ({ ...fork, merge }));
 }
 
-/** Each name that the clashing file has had. */
-function namesOf(clash: Clash, { own, upstream }: Merged): string[] {
-  const renamed = [own, upstream]
-    .flatMap(({ files }) => files)
-    .filter(({ before, after }) => !after && before?.id === clash.base?.id);
-  return [clash.path, ...clash.relatedPaths, ...renamed.map(({ path }) => path)];
-}
-
-function touchesOf(names: string[], byPath: Map<string, Touch[]>, log: LoggedCommit[]): Touch[] {
-  const direct = [...new Set(names)].flatMap((name) => byPath.get(name) ?? []);
-  const touches =
-    direct.length > 0
-      ? direct
-      : [...byPath]
-          .filter(([path]) => names.some((name) => path.startsWith(`${name}/`)))
-          .flatMap(([, inDirectory]) => inDirectory);
-  return touches.toSorted((a, b) => log.indexOf(a.commit) - log.indexOf(b.commit));
+/** The paths that either side removed, by what was in them: the old names of renamed files. */
+function removedByBlob({ own, upstream }: Merged): Map<string | undefined, string> {
+  const removed = [...own.files, ...upstream.files].filter(({ after }) => !after);
+  return new Map(removed.map(({ before, path }) => [before?.id, path]));
 }
 
 /** Git's verdict on merging each fork with the base. The work is batched across all of them. */
@@ -108,8 +94,9 @@ export async function judgeForks(
 ): Promise<Judgement[]> {
   const merged = (await mergeAll(git, base, forks)).map((entry) => {
     const onBase = new Map(entry.upstream.files.map(({ path, after }) => [path, after]));
+    const oldNames = removedByBlob(entry);
     const clashes = clashesOf(entry.merge).map((clash) => {
-      const names = namesOf(clash, entry);
+      const names = [clash.path, ...clash.relatedPaths, oldNames.get(clash.base?.id) ?? clash.path];
       if (clash.kind === 'directory-rename') names.push(...entry.upstream.removedDirectories);
       // For two renames git stages merged text, where callers want the base's own.
       const real = clash.kind === 'rename/rename' && onBase.get(clash.path);
@@ -131,10 +118,10 @@ export async function judgeForks(
     if (clashes.length === 0) continue;
     const paths = [...new Set(clashes.flatMap(({ names }) => names))];
     const log = await readLog(git, { revisions: [base, `^${mergeBase}`], paths, files: true });
-    const byPath = touchesByPath(log);
+    const touchesOf = touchFinder(log);
     for (const clash of clashes) {
       const found = examined(clash);
-      const touches = touchesOf(clash.names, byPath, log);
+      const touches = touchesOf(clash.names);
       const ancestor = blobIds([clash.base])[0];
       suspects.set(clash, { ...found, touches, ancestor, hunks: found.detail.hunks });
     }
