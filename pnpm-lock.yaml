@@ -187,6 +187,9 @@ importers:
       '@jules-kit/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@jules-kit/emulator':
+        specifier: workspace:^
+        version: link:../../packages/emulator
       '@jules-kit/git':
         specifier: workspace:^
         version: link:../../packages/git
@@ -208,6 +211,12 @@ importers:
       '@jules-kit/terminal':
         specifier: workspace:^
         version: link:../../tooling/cli
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

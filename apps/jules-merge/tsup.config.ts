@@ -1,3 +1,4 @@
 import { binary } from '@jules-kit/build';
+import { besideChecker, checker } from '../../packages/merge-conflict/checker/build.js';
 
-export default binary();
+export default [binary(besideChecker), checker];

@@ -1,0 +1,50 @@
+import { invalid, ok, unwrap } from '@jules-kit/core';
+import {
+  type HostedPull,
+  ScanHandler,
+  ScanInputSchema,
+  scanMarkdown,
+} from '@jules-kit/merge-conflict';
+import { ListOpenPullsHandler } from '@jules-kit/pr';
+import { connectGitHub, connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
+import * as z from 'zod';
+import { chooseRepository, connectionsOf, optionsOf } from '../connections.js';
+import { printScan } from '../scan-text.js';
+
+const EXITS = { clean: EXIT.done, conflict: EXIT.conflicts, incomplete: EXIT.partial };
+
+export default defineCommand({
+  args: ScanInputSchema.extend({
+    markdown: z.boolean().default(false).describe('Print Markdown, for a job summary'),
+  }),
+  variadic: ['sessions', 'prs', 'branches'],
+  details:
+    'With nothing named, it scans the open Jules pull requests into the base. Exits 6 when anything clashes or undoes the base, and 4 when a change cannot be judged.',
+  examples: [
+    'jules-merge scan --repo acme/shop',
+    'jules-merge scan --repo acme/shop --prs 12 14 15 --markdown',
+    'jules-merge scan --branches fix-cart new-search',
+  ],
+  async run({ markdown, ...input }, context) {
+    const { out, json, signal } = context;
+    if (markdown && json) throw invalid('Give either --markdown or --json.');
+    const julesPulls = async (repo: string): Promise<HostedPull[]> => {
+      const lister = new ListOpenPullsHandler(
+        await connectGitHub(context),
+        await connectJules(context),
+      );
+      return unwrap(await lister.execute({ repo }, { signal })).pulls;
+    };
+    const handler = new ScanHandler(
+      { ...connectionsOf(context), julesPulls },
+      await optionsOf(context),
+    );
+    const local = input.branches.length > 0;
+    const repo = local ? undefined : await chooseRepository(input.repo, context);
+    const report = unwrap(await handler.execute({ ...input, repo }, { signal }));
+    if (json) out.json(ok(report));
+    else if (markdown) out.line(scanMarkdown(report).trimEnd());
+    else await printScan(out, report);
+    return EXITS[report.status];
+  },
+});

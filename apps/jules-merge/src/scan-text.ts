@@ -1,0 +1,67 @@
+import { oneLine } from '@jules-kit/core';
+import {
+  clashMatrix,
+  MATRIX_LEGEND,
+  MATRIX_MARKS,
+  pairText,
+  type ScanReport,
+  type ScanRow,
+  scanHeadline,
+  scanRows,
+} from '@jules-kit/merge-conflict';
+import { type Output, style } from '@jules-kit/terminal';
+
+const MAX_PAIRS = 30;
+const NAME_WIDTH = 30;
+const CELL_WIDTH = 4;
+
+const CELLS = {
+  clash: style.red(MATRIX_MARKS.clash),
+  order: style.yellow(MATRIX_MARKS.order),
+  none: style.dim(MATRIX_MARKS.none),
+  self: style.dim(MATRIX_MARKS.self),
+};
+
+function rowCells({ change, position, verdict }: ScanRow): string[] {
+  const harmless = change.status === 'duplicate' || change.status === 'empty';
+  const colour = position ? style.green : harmless ? style.dim : style.red;
+  return [String(position ?? '-'), change.id, oneLine(change.title, 50), colour(verdict)];
+}
+
+async function printClashes(out: Output, report: ScanReport): Promise<void> {
+  const { ids, cells } = clashMatrix(report);
+  // A matrix that wraps cannot be read; the list below it says the same.
+  if (NAME_WIDTH + (ids.length + 3) * CELL_WIDTH <= (out.stdout.columns || 240)) {
+    const letters = ids.map((_, index) => letterOf(index));
+    const rows = cells.map((row, index) => [
+      letterOf(index),
+      oneLine(ids[index] ?? '', NAME_WIDTH),
+      ...row.map((cell) => CELLS[cell]),
+    ]);
+    out.line();
+    await out.table(rows, { header: ['', '', 'base', ...letters] });
+    out.line(style.dim(MATRIX_LEGEND));
+  }
+  out.line();
+  for (const pair of report.pairs.slice(0, MAX_PAIRS)) out.line(oneLine(pairText(pair), 400));
+  const unlisted = report.pairs.length - MAX_PAIRS;
+  if (unlisted > 0) out.line(`And ${unlisted} more pairs, which --json lists.`);
+}
+
+/** Letters, as in a spreadsheet, because numbers would read as pull requests. */
+function letterOf(index: number): string {
+  const before = index < 26 ? '' : letterOf(Math.floor(index / 26) - 1);
+  return before + String.fromCharCode(65 + (index % 26));
+}
+
+export async function printScan(out: Output, report: ScanReport): Promise<void> {
+  out.line(style.bold(scanHeadline(report)));
+  if (report.changes.length === 0) return;
+  const rows = scanRows(report).sort((a, b) => (a.position ?? 1e9) - (b.position ?? 1e9));
+  out.line();
+  await out.table(rows.map(rowCells), {
+    header: ['ORDER', 'CHANGE', 'TITLE', 'VERDICT'],
+    flexible: [2],
+  });
+  if (report.pairs.length > 0) await printClashes(out, report);
+}
