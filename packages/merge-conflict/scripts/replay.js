@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { commitPatch, fetchPatchInputs, RepositoryCache, useAttributesOf } from '@jules-kit/git';
 import { judge } from '@jules-kit/merge-conflict';
 
@@ -85,9 +86,10 @@ await cache.use({ url: pathToFileURL(checkout).href }, async (clone) => {
     for (const commit of heads) {
       const paths = (await judge(clone, base, commit)).conflicts.map(({ filePath }) => filePath);
       const wrong = real.clean ? 'falseAlarms' : paths.length === 0 ? 'misses' : 'wrongPaths';
-      if (real.clean === (paths.length === 0) && `${paths.sort()}` === `${real.paths}`) continue;
+      if (real.clean === (paths.length === 0) && isDeepStrictEqual(paths.sort(), real.paths))
+        continue;
       totals[wrong]++;
-      console.error(`${merge}: ${wrong}: git [${real.paths}], ours [${paths}]`);
+      console.error(`${merge}: ${wrong}`, { git: real.paths, ours: paths });
     }
     totals.merges++;
     if (changed(head).some((path) => onBase.has(path))) totals.sharedAFile++;

@@ -8,4 +8,4 @@ export const BaseField = BranchSchema.optional().describe(
 export const AttributesField = z
   .boolean()
   .default(true)
-  .describe("Follow the merge rules in the base's .gitattributes, as git merge does");
+  .describe("Follow the merge rules in the base's .gitattributes");

@@ -66,6 +66,29 @@ test.each(['merge', 'rebase', 'cherry-pick'])(
   },
 );
 
+test('the kinds that move files aside are told apart in an index', async () => {
+  const world = await setUp({ 'old.txt': lines(), link: 'text\n', 'a~b': 'old\n' });
+  const link = { content: 'target', mode: '120000' } as const;
+  const mine = { 'old.txt': null, 'mine.txt': lines(), link, place: 'file\n', 'a~b': null };
+  const failingCommitSha = await world.branch('v1.2', mine);
+  const theirs = { 'old.txt': null, 'theirs.txt': lines(), link: 'more\n', 'a~b': 'new\n' };
+  await world.repository.commit({ ...theirs, 'place/inside': 'x\n' });
+  const cwd = world.clone();
+  git(cwd, 'merge', 'origin/v1.2');
+
+  const input = { repo: REPO, pullRequestNumber: 1, failingCommitSha };
+  const { affectedFiles } = unwrap(await new GitCheckHandler({ cwd }).execute(input));
+  expect(Object.fromEntries(affectedFiles.map(({ filePath, kind }) => [filePath, kind]))).toEqual({
+    'a~b': 'modify/delete',
+    link: 'distinct-types',
+    'link~HEAD': 'distinct-types',
+    'mine.txt': 'rename/rename',
+    'old.txt': 'rename/rename',
+    'place~origin_v1.2': 'file/directory',
+    'theirs.txt': 'rename/rename',
+  });
+});
+
 test('with nothing in progress it merges in memory, and leaves the checkout as it was', async () => {
   const { clone, run, head, start, emulator } = await diverged();
   const cwd = clone();

@@ -91,7 +91,7 @@ test('a change that clashes with the base is not blamed on its neighbours', asyn
 });
 
 test('the changes tried first are a largest set without clashes', () => {
-  const names = [...'abcdefghij'];
+  const names = 'abcdefghij'.split('');
   const edge = fc.uniqueArray(fc.constantFrom(...names), { minLength: 2, maxLength: 2 });
   const property = fc.property(fc.array(edge, { maxLength: 30, size: 'max' }), (edges) => {
     const peaceful = (set: string[]) => !edges.some((ends) => ends.every((id) => set.includes(id)));

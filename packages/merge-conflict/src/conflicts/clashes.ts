@@ -52,12 +52,17 @@ export function clashesOf({ clean, unmerged, notes }: MergeOutcome): Clash[] {
 }
 
 /** The conflicts in an index, where git keeps the versions but not its reasons. */
-export function clashesInIndex(unmerged: readonly UnmergedPath[]): Clash[] {
+export function clashesInIndex(
+  unmerged: readonly UnmergedPath[],
+  isDirectory: (path: string) => boolean,
+): Clash[] {
   const paths = new Set(unmerged.map(({ path }) => path));
-  const originOf = (path: string): string => path.replace(/~[^~]*$/, '');
-  const movedAside = (entry: UnmergedPath): boolean =>
-    !(entry.ours && entry.theirs) &&
-    /~(?:HEAD|MERGE_HEAD|[^./~]+|[0-9a-f]{7,} \(.*\))$/.test(entry.path);
+  // Git moves a file to `<path>~<branch>` when something else needs its place.
+  const originOf = (path: string): string => path.replace(/(?<=[^/])~[^/]+$/, '');
+  const movedAside = ({ path, ours, theirs }: UnmergedPath): boolean => {
+    const origin = originOf(path);
+    return origin !== path && !(ours && theirs) && (paths.has(origin) || isDirectory(origin));
+  };
   const displaced = new Set(unmerged.filter(movedAside).map(({ path }) => originOf(path)));
   const renamedTwice = unmerged.some(({ ours, theirs }) => !ours && !theirs);
   const kindOf = (entry: UnmergedPath): ConflictKind => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type ExecuteOptions,
@@ -99,7 +100,7 @@ async function readInProgress(
     ? [inProgress.incoming]
     : await git.resolve([input.failingCommitSha]);
   const baseCommitSha = (other && (await git.mergeBase('HEAD', other))) ?? 'unknown';
-  const clashes = clashesInIndex(unmerged);
+  const clashes = clashesInIndex(unmerged, (path) => existsSync(`${join(git.root, path)}/.`));
   const examined = await examine(git, clashes);
   const files: AffectedFile[] = [];
   for (const { detail } of clashes.map(examined)) {
