@@ -1,1 +1,5 @@
-export {};
+#!/usr/bin/env node
+import { runApp } from '@jules-kit/terminal';
+import { app } from './app.js';
+
+await runApp(app);

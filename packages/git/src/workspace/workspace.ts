@@ -76,13 +76,13 @@ export class Workspace {
     return (await this.remotes())[0];
   }
 
-  /** Compared with what was last fetched from `remote`: no request is made. */
-  async localWork(remote = 'origin'): Promise<LocalWork> {
-    const [config, branch, changed, head] = await Promise.all([
-      this.#config(),
-      this.currentBranch(),
-      this.changedFiles({ untracked: true }),
-      this.commitOf('HEAD'),
+  /** Of the current branch, or the named one, against what was last fetched from `remote`. */
+  async localWork(remote = 'origin', named?: string): Promise<LocalWork> {
+    const [config, current] = await Promise.all([this.#config(), this.currentBranch()]);
+    const branch = named ?? current;
+    const [changed, head] = await Promise.all([
+      branch === current ? this.changedFiles({ untracked: true }) : [],
+      this.commitOf(named ? `refs/heads/${named}` : 'HEAD'),
     ]);
     const upstream =
       config.get(`branch.${branch}.remote`) === remote

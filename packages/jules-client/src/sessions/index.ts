@@ -1,1 +1,8 @@
-export {};
+export * from './activities.js';
+export * from './create.js';
+export * from './follow.js';
+export * from './lifecycle.js';
+export * from './list.js';
+export * from './outputs.js';
+export * from './prune.js';
+export { sessionRepository } from './select.js';

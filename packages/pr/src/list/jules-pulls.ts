@@ -44,7 +44,7 @@ export interface JulesPull {
 }
 
 /** The pull requests that a session's outputs name, before GitHub has been asked about them. */
-export function pullsNamedBy(session: Session): JulesPull[] {
+function pullsNamedBy(session: Session): JulesPull[] {
   return pullRequestsOf(session).flatMap((pr) => {
     const parsed = parsePullRequestUrl(pr.url);
     if (!parsed) return [];
@@ -55,7 +55,7 @@ export function pullsNamedBy(session: Session): JulesPull[] {
 }
 
 /** Fills in the state that GitHub gives for each pull request. */
-export async function withStates(
+async function withStates(
   github: GitHub,
   pulls: JulesPull[],
   signal?: AbortSignal,
@@ -82,6 +82,23 @@ export async function withStates(
     const now = known.get(pull.repo.toLowerCase())?.get(pull.number);
     return now ? { ...pull, ghState: now.state, title: now.title, draft: now.draft } : pull;
   });
+}
+
+/** The sessions that have pull requests, all of them known to be merged. */
+export async function sessionsWithMergedPulls(
+  github: GitHub,
+  sessions: Session[],
+  signal?: AbortSignal,
+): Promise<Session[]> {
+  const merged = new Map<string, boolean>();
+  for (const { julesSessionId: id, ghState } of await withStates(
+    github,
+    sessions.flatMap(pullsNamedBy),
+    signal,
+  )) {
+    merged.set(id, ghState === 'merged' && merged.get(id) !== false);
+  }
+  return sessions.filter(({ id }) => merged.get(id));
 }
 
 /** Every pull request that the account's sessions made, with its true state. Newest session first. */

@@ -1,0 +1,3 @@
+import { setArchivedCommand } from './set-archived.js';
+
+export default setArchivedCommand('archive');

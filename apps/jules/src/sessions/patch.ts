@@ -1,0 +1,41 @@
+import { plural, unwrap } from '@jules-kit/core';
+import {
+  claimedStatus,
+  type FileChange,
+  GetOutputsHandler,
+  isFinished,
+  type SessionOutputs,
+} from '@jules-kit/jules-client';
+import { type Context, connectJules, type Output, style } from '@jules-kit/terminal';
+
+/** A session's outputs, with a warning where its patch may not be the last word. */
+export async function readOutputs(sessionId: string, context: Context): Promise<SessionOutputs> {
+  const handler = new GetOutputsHandler(await connectJules(context));
+  const found = unwrap(await handler.execute({ sessionId }, { signal: context.signal }));
+  const { patch, session } = found;
+  if (patch?.stale) {
+    context.out.warn('Jules reported later changes without a patch, so this one may lack them.');
+  } else if (patch && session.state && !isFinished(claimedStatus(session))) {
+    context.out.warn(`The session is ${session.state}, so this patch may change.`);
+  }
+  return found;
+}
+
+function coloured(line: string): string {
+  if (/^(?:diff --git|index|---|\+\+\+) /.test(line)) return style.bold(line);
+  if (line.startsWith('@@')) return style.cyan(line);
+  if (line.startsWith('+')) return style.green(line);
+  return line.startsWith('-') ? style.red(line) : line;
+}
+
+/** Exact bytes into a pipe or file; printable and in colour on a terminal. */
+export async function printPatch(out: Output, patch: string): Promise<void> {
+  if (out.stdout.isTTY) out.line(patch.slice(0, -1).split('\n').map(coloured).join('\n'));
+  else await out.raw(patch);
+}
+
+export function totalsText(files: FileChange[]): string {
+  const total = (side: 'additions' | 'deletions'): number =>
+    files.reduce((sum, file) => sum + file[side], 0);
+  return `${plural(files.length, 'file')} changed, ${plural(total('additions'), 'insertion')}(+), ${plural(total('deletions'), 'deletion')}(-)`;
+}

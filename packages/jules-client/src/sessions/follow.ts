@@ -1,0 +1,85 @@
+import { type ExecuteOptions, type Failure, toFailure, unwrap } from '@jules-kit/core';
+import * as z from 'zod';
+import type { SessionOutput } from '../api/resources.js';
+import { ClientHandler } from '../client-handler.js';
+import type { SessionRow } from '../status/session-row.js';
+import { type TailData, type TailEvent, TailHandler, TailInputSchema } from '../watch/tail.js';
+import { waitForSessions } from '../watch/wait.js';
+import { SessionWatcher } from '../watch/watcher.js';
+
+export const FollowSessionInputSchema = TailInputSchema.extend({
+  expectsPullRequest: z
+    .boolean()
+    .default(false)
+    .describe('The session was started with AUTO_CREATE_PR, so its pull request is waited for'),
+  outputs: z.boolean().default(true).describe('Read the outputs at the end, patches included'),
+});
+
+export interface FollowedSession {
+  /** As last seen. Undefined if the session was never read. */
+  session?: SessionRow;
+  outputs: SessionOutput[];
+  timedOut: boolean;
+  /** Why following stopped early, such as an abort. The session itself goes on. */
+  failure?: Failure;
+}
+
+type Input = z.output<typeof FollowSessionInputSchema>;
+
+const LAST_LOOK_MS = 1500;
+
+/** Follows a session until it stops. Whatever ends the following, what was last seen is given. */
+export class FollowSessionHandler extends ClientHandler<
+  typeof FollowSessionInputSchema,
+  FollowedSession,
+  TailEvent
+> {
+  protected readonly schema = FollowSessionInputSchema;
+
+  protected async run(
+    input: Input,
+    { signal, onEvent }: ExecuteOptions<TailEvent>,
+  ): Promise<FollowedSession> {
+    const { sessionId } = input;
+    let session: SessionRow | undefined;
+    const remember = (event: TailEvent): void => {
+      if (event.type === 'status') session = event.session;
+      onEvent?.(event);
+    };
+    try {
+      const ended = await this.#follow(input, { signal, onEvent: remember });
+      if (ended.session.status !== 'error') session = ended.session;
+      const wanted = input.outputs && !ended.timedOut;
+      const whole = wanted ? await this.client.getSession(sessionId, { signal }) : undefined;
+      return { session, outputs: whole?.outputs ?? [], timedOut: ended.timedOut };
+    } catch (error) {
+      // Events tell of a new status, but not of a new state under the same one.
+      const state = (signal?.aborted && (await this.#lastLook(sessionId))) || session?.state;
+      return {
+        session: session && { ...session, state },
+        outputs: [],
+        timedOut: false,
+        failure: toFailure(error),
+      };
+    }
+  }
+
+  async #follow(input: Input, options: ExecuteOptions<TailEvent>): Promise<TailData> {
+    const { clock } = this.client;
+    const deadline = clock.now() + (input.timeoutMs ?? Infinity);
+    const ended = unwrap(await new TailHandler(this.client).execute(input, options));
+    if (!input.expectsPullRequest || ended.session.outcome !== 'patch') return ended;
+    const watcher = new SessionWatcher(this.client, { expectsPullRequest: () => true });
+    const { views, wait } = await waitForSessions(watcher, [input.sessionId], {
+      intervalMs: input.intervalMs,
+      timeoutMs: Math.max(0, deadline - clock.now()),
+      signal: options.signal,
+    });
+    return { session: views[0]?.row ?? ended.session, timedOut: wait.timedOut };
+  }
+
+  async #lastLook(sessionId: string): Promise<string | undefined> {
+    const reading = { fields: 'id,state', signal: AbortSignal.timeout(LAST_LOOK_MS) };
+    return (await this.client.getSession(sessionId, reading).catch(() => undefined))?.state;
+  }
+}
