@@ -24,7 +24,60 @@ export const app: App = {
     { name: 'llm-model', valueName: 'id', variable: 'LLM_MODEL', description: "Planner's model" },
     { name: 'verbose', short: 'v', description: 'Trace requests on stderr' },
   ],
-  commands: {},
+  examples: ['jules-dispatch init', 'jules-dispatch batch tasks/ --wait'],
+  commands: {
+    init: {
+      summary: "Save the key, source and branch in the project's .env",
+      load: () => import('./commands/init.js'),
+    },
+    doctor: {
+      summary: 'Check the set-up, and say how to fix it',
+      load: () => import('./commands/doctor.js'),
+    },
+    sources: {
+      summary: 'List the repositories connected to Jules',
+      load: () => import('./commands/sources.js'),
+    },
+    dispatch: {
+      summary: 'Send the tasks of one file',
+      load: () => import('./commands/dispatch.js'),
+    },
+    batch: {
+      summary: 'Send a folder of tasks, once each, within the quota',
+      load: () => import('./commands/batch.js'),
+    },
+    runs: { summary: 'List past batches', load: () => import('./commands/runs.js') },
+    status: {
+      summary: 'Show what sessions are really doing',
+      load: () => import('./commands/status.js'),
+    },
+    wait: { summary: 'Wait for sessions or a batch', load: () => import('./commands/wait.js') },
+    get: { summary: 'Show one session', load: () => import('./commands/get.js') },
+    tail: { summary: "Follow a session's activities", load: () => import('./commands/tail.js') },
+    plan: { summary: "Show a session's plan", load: () => import('./commands/plan.js') },
+    approve: { summary: "Approve a session's plan", load: () => import('./commands/approve.js') },
+    message: {
+      summary: 'Send a message to a session',
+      load: () => import('./commands/message.js'),
+    },
+    cancel: {
+      summary: 'Stop a session by archiving it',
+      load: () => import('./commands/cancel.js'),
+    },
+    'plan-tasks': {
+      summary: 'Have a model split a description into tasks',
+      aliases: ['plan-batch'],
+      load: () => import('./commands/plan-tasks.js'),
+    },
+    auto: {
+      summary: 'Plan tasks, confirm, and dispatch them',
+      load: () => import('./commands/auto.js'),
+    },
+    schema: {
+      summary: 'Print the JSON Schema of task files',
+      load: () => import('./commands/schema.js'),
+    },
+  },
   errorJson: ({ code, message, suggestion }) => ({
     stream: 'stdout',
     value: {

@@ -2,7 +2,12 @@ export * from './batch/dispatch.js';
 export * from './batch/history.js';
 export { BatchInputSchema } from './batch/prepare.js';
 export * from './batch/preview.js';
-export type { DispatchEvent, DispatchResult, DispatchSummary } from './batch/results.js';
+export {
+  type DispatchEvent,
+  type DispatchResult,
+  type DispatchSummary,
+  summarize,
+} from './batch/results.js';
 export {
   type Batch,
   type Batches,

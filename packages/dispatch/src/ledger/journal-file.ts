@@ -40,7 +40,7 @@ export class JournalFile {
 
   append(line: string): void {
     this.#guarded('write', () => {
-      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      this.#makeFolder();
       // The first newline ends whatever a torn write left.
       appendFileSync(this.path, `\n${line}\n`, { mode: 0o600 });
     });
@@ -59,7 +59,12 @@ export class JournalFile {
     return this.#nextFlush;
   }
 
+  #makeFolder(): void {
+    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+  }
+
   async #sync(): Promise<void> {
+    this.#makeFolder();
     const file = await open(this.path, 'a', 0o600);
     await file.datasync().finally(() => file.close());
   }

@@ -3,6 +3,7 @@ import type { Clock } from '@jules-kit/core';
 import type * as z from 'zod';
 import { Batches, BatchRecordSchema } from './batches.js';
 import { DAY_MS, Journal } from './journal.js';
+import { JournalFile } from './journal-file.js';
 import { EffectRecordSchema, Once } from './once.js';
 
 // Longer than a batch is kept, so that no batch outlives the record of one of its sessions.
@@ -21,6 +22,11 @@ export class Ledger {
     this.clock = clock;
     this.batches = new Batches(this.journal('batches', BatchRecordSchema), clock);
     this.once = new Once(this.journal('effects', EffectRecordSchema, EFFECT_RETENTION_MS), clock);
+  }
+
+  /** Rejects as a dispatch would if nothing can be recorded. */
+  checkWritable(): Promise<void> {
+    return new JournalFile(join(this.folder, 'effects.jsonl')).flush();
   }
 
   /** A further journal in this ledger's folder, for records of the caller's own. */

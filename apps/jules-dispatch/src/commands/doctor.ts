@@ -1,0 +1,41 @@
+import { defineCommand, EXIT, style } from '@jules-kit/terminal';
+import * as z from 'zod';
+import { accountChecks } from '../doctor/account.js';
+import { githubCheck, programChecks, taskFileCheck, unpushedCheck } from '../doctor/machine.js';
+
+const MARKS = { pass: style.green('pass'), warn: style.yellow('warn'), fail: style.red('FAIL') };
+
+export default defineCommand({
+  args: z.object({
+    taskFile: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("Task file or folder to check; default the project's tasks/"),
+  }),
+  details: 'Nothing is started or changed at Jules or GitHub.',
+  examples: ['jules-dispatch doctor', 'jules-dispatch doctor --task-file task.yaml'],
+  async run({ taskFile }, context) {
+    const { out } = context;
+    const groups = await Promise.all([
+      programChecks(context),
+      accountChecks(context),
+      unpushedCheck(context),
+      githubCheck(context),
+      taskFileCheck(context, taskFile),
+    ]);
+    context.signal.throwIfAborted();
+    const checks = groups.flat();
+    if (context.json) {
+      out.json({ checks: checks.map(({ exitCode: _exitCode, ...shown }) => shown) });
+    } else {
+      const indent = `\n${' '.repeat(24)}`;
+      for (const { name, status, message, fix } of checks) {
+        const text = message.replaceAll('\n', indent) + (fix ? `${indent}Fix: ${fix}` : '');
+        out.line(`${MARKS[status]}  ${name.padEnd(18)}${text}`);
+      }
+    }
+    const failed = checks.find(({ status }) => status === 'fail');
+    return failed ? (failed.exitCode ?? EXIT.failed) : EXIT.done;
+  },
+});

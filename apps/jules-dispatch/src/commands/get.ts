@@ -1,0 +1,35 @@
+import { oneLine, unwrap } from '@jules-kit/core';
+import { GetSessionHandler, SessionInputSchema, SessionWatcher } from '@jules-kit/jules-client';
+import { connectJules, defineCommand, statusText, style } from '@jules-kit/terminal';
+import { nextStep } from '../views/sessions.js';
+
+export default defineCommand({
+  args: SessionInputSchema,
+  positionals: ['sessionId'],
+  details: 'With --json, the session is printed as the API gives it.',
+  examples: ['jules-dispatch get 7439826373470093109'],
+  async run({ sessionId }, context) {
+    const { out, json, signal } = context;
+    const client = await connectJules(context);
+    const handler = new GetSessionHandler(client);
+    const session = unwrap(await handler.execute({ sessionId, full: json }, { signal }));
+    if (json) return out.json(session);
+    const { row } = await new SessionWatcher(client).judge(session, { signal });
+    const { source, githubRepoContext } = session.sourceContext ?? {};
+    const facts = Object.entries({
+      Session: row.sessionId,
+      Title: row.title && oneLine(row.title),
+      Status: statusText(row),
+      State: row.state,
+      Source: source,
+      Branch: githubRepoContext?.startingBranch,
+      Created: row.createTime,
+      Latest: oneLine(row.lastActivity, 500),
+      URL: row.url,
+      PR: row.prUrl,
+    });
+    await out.table(facts.flatMap(([name, value]) => (value ? [[style.dim(name), value]] : [])));
+    const advice = nextStep(row);
+    if (advice) out.line(`\n${advice}`);
+  },
+});

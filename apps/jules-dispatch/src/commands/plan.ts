@@ -1,0 +1,20 @@
+import { oneLine, unwrap } from '@jules-kit/core';
+import { GetPlanHandler, SessionInputSchema } from '@jules-kit/jules-client';
+import { connectJules, defineCommand, style } from '@jules-kit/terminal';
+
+export default defineCommand({
+  args: SessionInputSchema,
+  positionals: ['sessionId'],
+  examples: ['jules-dispatch plan 7439826373470093109'],
+  async run(args, context) {
+    const { out, signal } = context;
+    const handler = new GetPlanHandler(await connectJules(context));
+    const { plan } = unwrap(await handler.execute(args, { signal }));
+    if (context.json) return out.json({ plan });
+    if (!plan) return out.line(`Session ${args.sessionId} has no plan yet.`);
+    for (const [index, { title, description }] of (plan.steps ?? []).entries()) {
+      out.line(`${index + 1}. ${oneLine(title ?? '', Infinity)}`);
+      if (description) out.line(style.dim(description.replace(/^/gm, '   ')));
+    }
+  },
+});

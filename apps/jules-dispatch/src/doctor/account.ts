@@ -1,0 +1,79 @@
+import { invalid, unwrap } from '@jules-kit/core';
+import { checkTarget, ListBatchesHandler, NO_SOURCE } from '@jules-kit/dispatch';
+import { FIELDS, type JulesClient } from '@jules-kit/jules-client';
+import { type Context, connectJules, describeOrigin, findJulesKey } from '@jules-kit/terminal';
+import { ledgerOf, taskDefaults } from '../services.js';
+import { type Check, check } from './check.js';
+
+async function targetChecks(client: JulesClient, context: Context): Promise<Check[]> {
+  const { signal } = context;
+  const { source, branch } = await taskDefaults(context);
+  const sourceCheck = await check(
+    'source',
+    async () => {
+      if (source === NO_SOURCE) return 'Tasks that name no source run without a repository.';
+      if (source) return `${(await client.resolveSource(source, { signal })).name} is connected.`;
+      const message = 'No default source: a task that names none runs without a repository.';
+      return { message, fix: 'Set JULES_DEFAULT_SOURCE to one of "jules-dispatch sources".' };
+    },
+    { fix: 'Connect the repository at https://jules.google.com.' },
+  );
+  if (sourceCheck.status !== 'pass' || source === NO_SOURCE) return [sourceCheck];
+  const branchCheck = await check(
+    'branch',
+    async () => {
+      const { target, problem } = await checkTarget(client, { source, branch }, signal);
+      if (problem) throw invalid(problem);
+      return `Sessions start from ${target?.branch}.`;
+    },
+    { fix: 'Push the branch, or change JULES_DEFAULT_BRANCH.' },
+  );
+  return [sourceCheck, branchCheck];
+}
+
+/** A check that rests on a failed one is left out. */
+export async function accountChecks(context: Context): Promise<Check[]> {
+  const { signal } = context;
+  let connected: JulesClient | undefined;
+  const key = await check(
+    'api_key',
+    async () => {
+      connected = await connectJules(context);
+      const setting = findJulesKey(await context.settings());
+      return `Set in ${setting && describeOrigin(setting)}.`;
+    },
+    { fix: 'Run "jules-dispatch init".' },
+  );
+  const configuration = await check(
+    'configuration',
+    async () => {
+      const { autoMode } = await taskDefaults(context);
+      return `Valid. Sessions open ${autoMode === 'NONE' ? 'no pull request' : 'a pull request'}.`;
+    },
+    { fix: 'Correct that variable, in the environment or in .env.' },
+  );
+  const client = connected;
+  if (!client) return [key, configuration];
+
+  const connectivity = await check(
+    'api_connectivity',
+    async () => {
+      await client.listSources({ pageSize: 1, fields: FIELDS.sourceBrief, signal });
+      return 'Jules accepts the key.';
+    },
+    { fix: 'Check the network and JULES_BASE_URL.' },
+  );
+  const ledger = await check(
+    'ledger',
+    async () => {
+      const found = ledgerOf(context, client);
+      await found.checkWritable();
+      unwrap(await new ListBatchesHandler(found).execute({ limit: 1 }));
+      return `Writable, in ${found.folder}.`;
+    },
+    { fix: 'Set XDG_STATE_HOME to a writable folder.' },
+  );
+  const canAsk = connectivity.status === 'pass' && configuration.status === 'pass';
+  const targets = canAsk ? await targetChecks(client, context) : [];
+  return [key, configuration, connectivity, ...targets, ledger];
+}

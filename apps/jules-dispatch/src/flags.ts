@@ -1,0 +1,38 @@
+import { DispatchInputSchema, TaskFormatSchema } from '@jules-kit/dispatch';
+import { MonitorInputSchema } from '@jules-kit/jules-client';
+import * as z from 'zod';
+
+const { shape } = DispatchInputSchema;
+
+/** The flags of every command that dispatches. */
+export const SendFlagsSchema = DispatchInputSchema.pick({
+  source: true,
+  branch: true,
+  parallel: true,
+  paceMs: true,
+  maxRunning: true,
+  again: true,
+  wait: true,
+}).extend({
+  interval: shape.intervalMs.describe('With --wait: milliseconds between polls'),
+  timeout: shape.budgetMs,
+  quotaWait: shape.quotaWaitMs,
+  dryRun: z.boolean().default(false).describe('Show what would be sent, and send nothing'),
+});
+
+export type SendFlags = z.output<typeof SendFlagsSchema>;
+
+export function dispatchOptionsOf<Flags extends SendFlags>(
+  flags: Flags,
+): Flags & { intervalMs: number; budgetMs?: number; quotaWaitMs: number } {
+  const { interval, timeout, quotaWait } = flags;
+  return { ...flags, intervalMs: interval, budgetMs: timeout, quotaWaitMs: quotaWait };
+}
+
+export const FormatFlagSchema = TaskFormatSchema.default('yaml').describe(
+  'Format of standard input',
+);
+
+export const SessionsOrBatchesSchema = z
+  .array(MonitorInputSchema.shape.sessionIds.element)
+  .describe('Session ids or URLs, batch ids, or "last" for the latest batch');
