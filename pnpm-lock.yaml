@@ -524,6 +524,12 @@ importers:
       '@jules-kit/land':
         specifier: workspace:^
         version: link:../../packages/land
+      '@jules-kit/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
+      '@jules-kit/merge-conflict':
+        specifier: workspace:^
+        version: link:../../packages/merge-conflict
       '@jules-kit/pr':
         specifier: workspace:^
         version: link:../../packages/pr

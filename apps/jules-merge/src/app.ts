@@ -22,6 +22,10 @@ export const app: App = {
       summary: 'Write a GitHub Actions workflow that checks every pull request',
       load: () => import('./commands/init.js'),
     },
+    mcp: {
+      summary: 'Serve the conflict tools to an MCP host over stdio',
+      load: () => import('./commands/mcp.js'),
+    },
     report: {
       summary: 'Set a conflict status on open pull requests: what the workflow runs',
       load: () => import('./commands/report.js'),

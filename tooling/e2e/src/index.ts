@@ -3,3 +3,4 @@ export * from './temp.js';
 export * from './user.js';
 export * from './programs.js';
 export * from './simulation.js';
+export * from './mcp.js';

@@ -35,8 +35,17 @@ function simplify({ jsonSchema }: { jsonSchema: JsonSchema }): void {
   if (Math.abs(jsonSchema.minimum ?? 0) > LARGEST_SHOWN) delete jsonSchema.minimum;
 }
 
+export function portableSchemaOf(input: z.ZodObject): JsonSchema {
+  const { properties, required } = input.toJSONSchema({
+    io: 'input',
+    unrepresentable: 'any',
+    override: simplify,
+  });
+  return { type: 'object', properties, required };
+}
+
 export function listingOf({ name, description, effect, input, paged }: Tool): ToolListing {
-  const schema = input.toJSONSchema({ io: 'input', unrepresentable: 'any', override: simplify });
+  const schema = portableSchemaOf(input);
   const properties = Object.fromEntries(
     Object.entries(schema.properties ?? {}).map(([key, value]) => [
       key,

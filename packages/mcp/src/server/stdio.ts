@@ -59,5 +59,5 @@ export async function serveStdio(
   await Promise.allSettled(calls);
   await setImmediate();
   clearTimeout(patience);
-  await server.close();
+  await Promise.all([toolbox.close(), server.close()]);
 }

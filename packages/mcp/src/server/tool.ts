@@ -4,8 +4,11 @@ import type * as z from 'zod';
 /** What a call does to the world. Hosts decide from this whether to ask the user first. */
 export type Effect = 'reads' | 'generates' | 'writes' | 'stops' | 'overwrites';
 
+/** Called when a tool is used and not before, so that a server starts without credentials. */
+export type Connect<Service> = () => Service | Promise<Service>;
+
 export interface Call {
-  /** Aborts when the host cancels, or when the call's time is up. */
+  /** Aborts when the host cancels the call, or the server stops. */
   signal: AbortSignal;
   progress: (message: string) => void;
 }

@@ -1,9 +1,8 @@
 import {
-  attempt,
   clip,
+  digest,
   type Failure,
   invalid,
-  MAX_TIMER_MS,
   nearest,
   oneLine,
   redact,
@@ -12,9 +11,10 @@ import {
   validate,
 } from '@jules-kit/core';
 import { readArguments } from './arguments.js';
+import { Jobs } from './jobs.js';
 import { listingOf, type ToolListing } from './listing.js';
 import { Replies } from './replies.js';
-import { type Call, type Tool, type ToolResult, WORK_BUDGET_MS } from './tool.js';
+import { type Call, type Tool, WORK_BUDGET_MS } from './tool.js';
 
 export interface ServerDefinition {
   name: string;
@@ -23,6 +23,8 @@ export interface ServerDefinition {
   tools: Tool[];
   /** Credentials to keep out of every reply. Read at each call, so the set may grow. */
   secrets?: Iterable<string>;
+  /** How long a call may go without a reply. Default 53 s. */
+  timeLimitMs?: number;
 }
 
 export interface ToolReply {
@@ -33,13 +35,6 @@ export interface ToolReply {
 
 const TIME_LIMIT_MS = WORK_BUDGET_MS + 8000;
 const MAX_ERROR_CHARACTERS = 2000;
-
-const OUT_OF_TIME: Failure = {
-  code: 'TIMEOUT',
-  message: 'The call was stopped before a host would drop it.',
-  recoverable: true,
-  suggestion: 'Call again: what has been read or started so far is remembered.',
-};
 
 function errorJson(failure: Failure): object {
   const fallback =
@@ -56,6 +51,7 @@ function errorJson(failure: Failure): object {
 export class Toolbox {
   readonly listings: ToolListing[];
   readonly #replies = new Replies();
+  readonly #jobs = new Jobs();
 
   constructor(private readonly definition: ServerDefinition) {
     this.listings = definition.tools.map(listingOf);
@@ -68,6 +64,10 @@ export class Toolbox {
     }));
     const text = redactValues(JSON.stringify(envelope), this.definition.secrets ?? []);
     return { text, isError: !envelope.success };
+  }
+
+  close(): Promise<void> {
+    return this.#jobs.close();
   }
 
   async #envelope(
@@ -90,27 +90,19 @@ export class Toolbox {
     const { cursor, ...args } = readArguments(given, listing.inputSchema);
     if (cursor !== undefined) return { success: true, ...this.#replies.next(cursor) };
 
-    const result = await runInTime(tool, validate(tool.input, args), call);
+    const input = validate(tool.input, args);
+    const { timeLimitMs = TIME_LIMIT_MS } = this.definition;
+    const limitMs = timeLimitMs + Math.max(0, tool.extraMs?.(input) ?? 0);
+    const result = await this.#jobs.run(
+      digest(name, input),
+      (job) => tool.run(input, job),
+      call,
+      limitMs,
+    );
     return {
       success: result.success,
       ...(!result.success && { error: errorJson(result.error) }),
       ...(result.data && this.#replies.first(result.data)),
     };
   }
-}
-
-async function runInTime(
-  tool: Tool,
-  args: Record<string, unknown>,
-  call: Call,
-): Promise<ToolResult> {
-  const limit = new AbortController();
-  const limitMs = Math.min(MAX_TIMER_MS, TIME_LIMIT_MS + Math.max(0, tool.extraMs?.(args) ?? 0));
-  const timer = setTimeout(() => limit.abort(), limitMs);
-  const signal = AbortSignal.any([call.signal, limit.signal]);
-  const outcome = await attempt(() => tool.run(args, { ...call, signal }));
-  clearTimeout(timer);
-  const result = outcome.success ? outcome.data : outcome;
-  const ranOut = !result.success && limit.signal.aborted && result.error.code === 'ABORTED';
-  return ranOut ? { success: false, error: OUT_OF_TIME } : result;
 }

@@ -1,4 +1,4 @@
-import { ok, type Result } from '@jules-kit/core';
+import type { Result } from '@jules-kit/core';
 import {
   ApprovePlanHandler,
   CancelSessionHandler,
@@ -17,10 +17,7 @@ import {
   SessionPageInputSchema,
 } from '@jules-kit/jules-client';
 import type * as z from 'zod';
-import { type Call, defineTool, type Tool, WORK_BUDGET_MS } from '../server/tool.js';
-
-/** Called for each tool call and not before, so that a server starts without credentials. */
-export type Connect<Service> = () => Service | Promise<Service>;
+import { type Call, type Connect, defineTool, type Tool, WORK_BUDGET_MS } from '../server/tool.js';
 
 type ClientHandlerClass<Input> = new (
   client: JulesClient,
@@ -128,8 +125,4 @@ export function sessionTools(connect: Connect<JulesClient>): Tool[] {
       run: runs(connect, CancelSessionHandler),
     }),
   ];
-}
-
-export function mapData<From, To>(result: Result<From>, change: (data: From) => To): Result<To> {
-  return result.success ? ok(change(result.data)) : result;
 }

@@ -1,0 +1,61 @@
+import { ok, unwrap } from '@jules-kit/core';
+import {
+  GetOutputsHandler,
+  type JulesClient,
+  requirePatch,
+  SessionInputSchema,
+  summarizePatch,
+} from '@jules-kit/jules-client';
+import { describeLandEvent, type LandHandler, LandInputSchema } from '@jules-kit/land';
+import { type ScanHandler, ScanInputSchema } from '@jules-kit/merge-conflict';
+import { type Connect, defineTool, type Tool, WORK_BUDGET_MS } from '../server/tool.js';
+
+export interface LandHandlers {
+  client: Connect<JulesClient>;
+  scan: Connect<ScanHandler>;
+  /** Must give the same handler each time, because a landing goes on in it between calls. */
+  land: (needs: { tests: boolean }) => LandHandler | Promise<LandHandler>;
+}
+
+export function landTools(handlers: LandHandlers): Tool[] {
+  return [
+    defineTool({
+      name: 'jules_scan_conflicts',
+      description:
+        'Find which changes clash with the base or each other, are duplicates or empty, or undo base commits, and get a merge order. Default: the open Jules PRs of repo.',
+      effect: 'reads',
+      paged: true,
+      input: ScanInputSchema,
+      run: async (args, { signal }) => (await handlers.scan()).execute(args, { signal }),
+    }),
+    defineTool({
+      name: 'jules_get_diff',
+      description: "Read a session's changed files and its patch. A long patch comes in pages.",
+      effect: 'reads',
+      paged: true,
+      input: SessionInputSchema,
+      run: async (args, { signal }) => {
+        const outputs = await new GetOutputsHandler(await handlers.client()).execute(args, {
+          signal,
+        });
+        const patch = requirePatch(unwrap(outputs));
+        return ok({ ...args, files: summarizePatch(patch.unidiffPatch), ...patch });
+      },
+    }),
+    defineTool({
+      name: 'jules_land',
+      description:
+        'Plan, test together and, only with merge: true, merge Jules PRs and send failures back to their sessions. While the reply has finished: false, call again with the same arguments.',
+      effect: 'overwrites',
+      paged: true,
+      input: LandInputSchema.omit({ timeoutMs: true }),
+      run: async (args, { signal, progress }) => {
+        const handler = await handlers.land({ tests: args.test !== undefined });
+        return handler.execute(
+          { ...args, timeoutMs: WORK_BUDGET_MS },
+          { signal, onEvent: (event) => progress(describeLandEvent(event)) },
+        );
+      },
+    }),
+  ];
+}

@@ -1,0 +1,37 @@
+import { AutoHandler, type PlanTasksHandler, PlanTasksInputSchema } from '@jules-kit/dispatch';
+import { type Connect, defineTool, type Tool, WORK_BUDGET_MS } from '../server/tool.js';
+import { type DispatchServices, dispatchProgress, judged, PacingSchema } from './dispatch.js';
+
+export function plannerTools(
+  connect: Connect<DispatchServices>,
+  planner: Connect<PlanTasksHandler>,
+): Tool[] {
+  return [
+    defineTool({
+      name: 'jules_plan_tasks',
+      description:
+        'Have the configured LLM split a piece of work into task drafts. Starts no session.',
+      effect: 'generates',
+      paged: true,
+      input: PlanTasksInputSchema,
+      run: async (args, { signal }) => (await planner()).execute(args, { signal }),
+    }),
+    defineTool({
+      name: 'jules_auto',
+      description:
+        'Plan tasks with the configured LLM and start them at once. The same call again goes on with the same plan.',
+      effect: 'writes',
+      paged: true,
+      input: PlanTasksInputSchema.extend(PacingSchema.shape),
+      run: async (args, call) => {
+        const { client, ledger, defaults } = await connect();
+        const handler = new AutoHandler(await planner(), client, ledger, {
+          defaults,
+          name: '<mcp-auto>',
+        });
+        const options = { signal: call.signal, onEvent: dispatchProgress(call) };
+        return judged(await handler.execute({ ...args, budgetMs: WORK_BUDGET_MS }, options));
+      },
+    }),
+  ];
+}

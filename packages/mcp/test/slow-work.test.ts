@@ -1,0 +1,52 @@
+import { ok } from '@jules-kit/core';
+import { defineTool, Toolbox } from '@jules-kit/mcp';
+import { expect, it } from 'vitest';
+import * as z from 'zod';
+
+function slowToolbox() {
+  const runs = [];
+  const run = (_args, { signal }) =>
+    new Promise((resolve) => {
+      runs.push({ signal, finish: () => resolve(ok({ run: runs.length })) });
+      signal.addEventListener('abort', () => resolve(ok({})));
+    });
+  const tools = [
+    defineTool({ name: 'clone', description: '', effect: 'reads', input: z.object({}), run }),
+  ];
+  const toolbox = new Toolbox({
+    name: 'test',
+    version: '0',
+    instructions: '',
+    tools,
+    timeLimitMs: 5,
+  });
+  const call = async () =>
+    JSON.parse(
+      (
+        await toolbox.call(
+          'clone',
+          {},
+          { signal: new AbortController().signal, progress: () => {} },
+        )
+      ).text,
+    );
+  return { runs, toolbox, call };
+}
+
+it('work that outlasts a call goes on, and the same call collects it once', async () => {
+  const { runs, call } = slowToolbox();
+  expect((await call()).error).toMatchObject({ code: 'STILL_WORKING', recoverable: true });
+  expect((await call()).error.code).toBe('STILL_WORKING');
+  runs[0].finish();
+  expect(await call()).toEqual({ success: true, data: { run: 1 } });
+  await call();
+  expect(runs).toHaveLength(2);
+});
+
+it('such work stops with the server', async () => {
+  const { runs, toolbox, call } = slowToolbox();
+  await call();
+  expect(runs[0].signal.aborted).toBe(false);
+  await toolbox.close();
+  expect(runs[0].signal.aborted).toBe(true);
+});
