@@ -403,6 +403,9 @@ importers:
       '@jules-kit/pr':
         specifier: workspace:^
         version: link:../pr
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7

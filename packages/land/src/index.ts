@@ -4,3 +4,7 @@ export { LandInputSchema, LandingRulesSchema } from './land/schema.js';
 export { describeLandEvent, holdText, landMarkdown, landSummary } from './land/text.js';
 export type * from './land/types.js';
 export * from './testing/runners.js';
+export { RunHandler, type RunOptions } from './run/handler.js';
+export { RunInputSchema } from './run/schema.js';
+export * from './run/text.js';
+export type * from './run/types.js';

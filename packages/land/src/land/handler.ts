@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import {
   attempt,
@@ -31,6 +32,8 @@ class Job {
   endedAt?: number;
 
   constructor(lander: Lander, input: LandInput, clock: Clock) {
+    // Every request in flight listens to it.
+    setMaxListeners(0, this.stop.signal);
     const land = (): Promise<LandReport> =>
       lander.land(input, (event) => this.#note(event), this.stop.signal);
     this.result = attempt(land).finally(() => {

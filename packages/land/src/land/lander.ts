@@ -9,6 +9,7 @@ import {
   userFolders,
   withLock,
 } from '@jules-kit/core';
+import { Ledger } from '@jules-kit/dispatch';
 import { HostedRepository, type HostOptions } from '@jules-kit/merge-conflict';
 import type { Services } from '../plan/snapshot.js';
 import { isRepairable, Messenger } from '../send-back/messenger.js';
@@ -25,7 +26,7 @@ export interface LandServices extends Services {
 }
 
 export interface LandOptions extends Omit<HostOptions, 'serverUrl'> {
-  /** Where receipts and locks go. Default: the user's state folder. */
+  /** Where the ledger and the locks go. Default: the user's state folder. */
   stateDir?: string;
   /** Values to remove from logs and messages, besides whatever looks like a credential. */
   secrets?: Iterable<string>;
@@ -37,6 +38,7 @@ const LONGEST_WAIT_MS = 24 * 3_600_000;
 
 /** Runs whole landings, one at a time for each branch. */
 export class Lander {
+  readonly ledger: Ledger;
   readonly messenger: Messenger;
   readonly #options: LandOptions & { stateDir: string; cacheDir: string };
 
@@ -46,13 +48,17 @@ export class Lander {
   ) {
     const { stateDir = userFolders().state, cacheDir = userFolders().cache } = options;
     this.#options = { ...options, stateDir, cacheDir };
-    this.messenger = new Messenger(services.jules, stateDir, options.secrets);
+    this.ledger = new Ledger(stateDir, services.jules);
+    this.messenger = new Messenger(services.jules, this.ledger.once, options.secrets);
+  }
+
+  requireRunner({ test }: Pick<LandInput, 'test'>): void {
+    if (test && !this.services.tests) throw invalid('A test command needs a "tests" runner.');
   }
 
   async land(input: LandInput, onEvent: Listener, signal?: AbortSignal): Promise<LandReport> {
-    const { github, tests } = this.services;
-    if (input.test && !tests)
-      throw invalid('A test command needs the "tests" runner of the handler.');
+    const { github } = this.services;
+    this.requireRunner(input);
     const hosting = { ...this.#options, serverUrl: github.serverUrl };
     const host = new HostedRepository(await github.octokit(), input.repo, hosting, signal);
     let base = await host.branch(input.base);

@@ -118,8 +118,8 @@ export class CulpritSearch {
       await trials.test(target);
     }
     const passesAlone = await this.#spend(await candidates.build(candidates.base, [id]));
-    // Two chance failures look just like this, so a spare run goes to repeating one.
-    const doubtful = passesAlone && trials.runsOf(target).length < 2;
+    // Two chance failures look just like this, so a spare run goes to a third try.
+    const doubtful = passesAlone && trials.failuresOf([first, target]).length <= FAILURES_NEEDED;
     if (doubtful && trials.spent < this.#budget && (await trials.test(target))) return undefined;
     const run = trials.runsOf(target).at(-1);
     const suspects = passesAlone === false ? [] : first.ids.slice(0, -1);

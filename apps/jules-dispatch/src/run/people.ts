@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { clip, KitError, oneLine, redactValues } from '@jules-kit/core';
+import type { Answer, PersonRequest } from '@jules-kit/land';
+import { askText, type Context, confirm, style } from '@jules-kit/terminal';
+
+const NOTIFY_TIMEOUT_MS = 60_000;
+const MAX_COMPLAINT = 2000;
+
+/** Runs the user's own command. The event reaches it only on stdin, so none of it meets a shell. */
+export async function notifyBy(
+  command: string,
+  request: PersonRequest,
+  { out, env, signal }: Context,
+): Promise<void> {
+  const child = spawn(command, {
+    shell: true,
+    env,
+    signal,
+    timeout: NOTIFY_TIMEOUT_MS,
+    stdio: ['pipe', 'ignore', 'pipe'],
+  });
+  let complaint = '';
+  child.stderr.on('data', (chunk) => {
+    complaint = clip(complaint + String(chunk), MAX_COMPLAINT);
+  });
+  // The command need not read its input.
+  child.stdin.on('error', () => {});
+  const event = JSON.stringify({ event: 'needs_person', ...request });
+  child.stdin.end(`${redactValues(event, out.secrets)}\n`);
+  // Not 'close': something that it left running may hold the pipe for ever.
+  await once(child, 'exit').finally(() => child.stderr.destroy());
+  if (child.exitCode === 0) return;
+  const ending = child.signalCode ? 'was stopped' : `exited with ${child.exitCode}`;
+  throw new KitError(
+    'NOTIFY_FAILED',
+    `The --notify command ${ending}. ${oneLine(complaint)}`.trim(),
+  );
+}
+
+export async function askAtTerminal(
+  request: PersonRequest,
+  context: Context,
+): Promise<Answer | undefined> {
+  const { kind, task, message, steps = [], sessionUrl = '' } = request;
+  const { out } = context;
+  const name = style.bold(oneLine(task.title, 80));
+  if (kind === 'plan') {
+    const lines = steps.flatMap(({ title, description }, index) => [
+      `  ${index + 1}. ${title}`,
+      ...(description ? [style.dim(description.replace(/^/gm, '     '))] : []),
+    ]);
+    out.note([`\n${name} has a plan. ${style.dim(sessionUrl)}`, ...lines].join('\n'));
+    if (await confirm(context, 'Approve this plan?')) return { approve: true };
+  } else out.note(`\n${name} asks: ${style.dim(sessionUrl)}\n${message}`);
+  const wanted = kind === 'plan' ? 'What should change?' : 'Your answer';
+  const reply = (await askText(context, `${wanted} (empty to leave it for later)`)).trim();
+  return reply ? { message: reply } : undefined;
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { attempt, KitError, plural, unwrap } from '@jules-kit/core';
+import { findPatch } from '@jules-kit/jules-client';
+import { ClosePullHandler, CommentHandler, ListOpenPullsHandler } from '@jules-kit/pr';
+import type { Hold } from '../land/types.js';
+import type { Services } from '../plan/snapshot.js';
+import { complaintOf, evidenceOf } from '../send-back/message.js';
+import { type Messenger, type RepairablePull, repairKey } from '../send-back/messenger.js';
+import { restartContext } from './restart.js';
+import type { RunInput } from './schema.js';
+import { pullNumberOf, type TaskRun } from './task.js';
+
+export interface Target {
+  repo: string;
+  base: string;
+}
+
+export interface RepairOptions extends Services {
+  messenger: Messenger;
+  secrets: Iterable<string>;
+  signal: AbortSignal;
+}
+
+/** Looks to wait before an unchanged head means that no push is coming. */
+export const GRACE_LOOKS = 3;
+
+/** Gets a held pull request mended: by its own session, or else by a new one. */
+export class Repairs {
+  constructor(
+    private readonly options: RepairOptions,
+    private readonly input: RunInput,
+  ) {}
+
+  /** `seenAt` is when the verdict was read. Resolves to whether the session got a message. */
+  async mend(
+    task: TaskRun,
+    target: Target,
+    pull: RepairablePull,
+    seenAt: number,
+  ): Promise<boolean> {
+    const { messenger, signal } = this.options;
+    const { hold } = pull;
+    const key = repairKey(target.repo, pull);
+    const { repairs } = task.attempt;
+    // A session that undoes work while it repairs has an old base, and no message changes that.
+    const wentStale = repairs.length > 0 && hold.reason === 'undoes_base';
+    if (!repairs.includes(key) && (wentStale || repairs.length >= this.input.maxRepairs)) {
+      await this.restart(task, target, hold);
+      return false;
+    }
+    task.updateAttempt((current) => {
+      current.repairs = [...new Set([...current.repairs, key])];
+      current.complaint = this.#complaint(hold, target);
+    });
+    const sent = await attempt(() => messenger.sendBack(target, pull, signal));
+    if (!sent.success && !['NOT_FOUND', 'INVALID_REQUEST'].includes(sent.error.code)) {
+      throw KitError.from(sent.error);
+    }
+    if (sent.success && sent.data === 'now') {
+      task.reopen('repairing', `#${pull.number} ${hold.message}`);
+      return true;
+    }
+    if (task.waited(key, seenAt) >= GRACE_LOOKS * this.input.intervalMs) {
+      await this.restart(task, target, hold);
+    } else task.enter('landing', `#${pull.number} still ${hold.message}`);
+    return false;
+  }
+
+  /** Gives the task a new attempt, or fails it. With no hold, its session fell silent in a repair. */
+  async restart(task: TaskRun, target: Target, hold?: Hold): Promise<void> {
+    const { github, jules, secrets, signal } = this.options;
+    const { prNumber = 0, sessionId = '', attempt: earlier } = task;
+    const why = `#${prNumber} ${hold?.message ?? 'was not repaired: its session fell silent'}`;
+    const spent = task.record.attempts.length;
+    if (spent >= this.input.maxAttempts) {
+      return task.enter('failed', `Gave up after ${plural(spent, 'attempt')}: ${why}`);
+    }
+    const request = { repo: target.repo, numbers: [prNumber] };
+    const [listed, patch] = await Promise.all([
+      new ListOpenPullsHandler(github).execute(request, { signal }),
+      findPatch(jules, sessionId, { signal }),
+    ]);
+    const facts = {
+      prUrl: earlier.prUrl ?? '',
+      body: unwrap(listed).pulls[0]?.body ?? '',
+      complaint: hold ? this.#complaint(hold, target) : (earlier.complaint ?? ''),
+      patch: patch?.unidiffPatch,
+    };
+    const next = {
+      key: `run/${randomUUID()}`,
+      context: restartContext(facts, secrets),
+      repairs: [],
+    };
+    task.update(({ attempts }) => {
+      if (attempts.at(-1)?.key === earlier.key) attempts.push(next);
+    });
+    task.reopen('queued', `Starting again, because ${why}`);
+  }
+
+  /** Closes the pull requests of earlier attempts, once the present one has its own. */
+  async closeReplaced(task: TaskRun, { repo }: Target): Promise<void> {
+    const { github, signal } = this.options;
+    const { prUrl } = task.attempt;
+    for (const earlier of prUrl ? task.record.attempts.slice(0, -1) : []) {
+      const number = pullNumberOf(earlier.prUrl);
+      if (earlier.closed || number === undefined) continue;
+      const body = `This could not be merged, so its task was started again. It is replaced by ${prUrl}.`;
+      const comment = { repo, number, body, key: 'replaced' };
+      unwrap(await new CommentHandler(github).execute(comment, { signal }));
+      unwrap(await new ClosePullHandler(github).execute({ repo, number }, { signal }));
+      task.updateAttempt((closed) => Object.assign(closed, { closed: true }), earlier);
+    }
+  }
+
+  #complaint(hold: Hold, { base }: Target): string {
+    return `${complaintOf(hold, base)}\n\n${evidenceOf(hold, base, this.options.secrets)}`.trim();
+  }
+}

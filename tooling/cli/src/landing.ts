@@ -1,0 +1,135 @@
+import { digest, invalid, KitError } from '@jules-kit/core';
+import {
+  NO_SANDBOX_WARNING,
+  openSandbox,
+  RemoteRunHandler,
+  RepositoryRules,
+  RunCommandHandler,
+  RunLimitsSchema,
+  readLogin,
+  SandboxSchema,
+} from '@jules-kit/endpoint-runner';
+import {
+  describeLandEvent,
+  type LandEvent,
+  type LandOptions,
+  type LandServices,
+  localTests,
+  remoteTests,
+  type TestRunner,
+} from '@jules-kit/land';
+import type { GitHub } from '@jules-kit/pr';
+import * as z from 'zod';
+import type { Context } from './context.js';
+import { connectGitHub } from './github.js';
+import { connectJules } from './jules.js';
+import { style } from './style.js';
+
+/** The flags that say where and how a test command runs. */
+export const TestRunnerSchema = z.object({
+  runner: z
+    .string()
+    .optional()
+    .describe('URL of an endpoint runner to test on, through a temporary branch'),
+  ...SandboxSchema.shape,
+  allowRepo: z
+    .array(z.string())
+    .default([])
+    .describe('Read private submodules under this URL prefix with your GitHub credentials'),
+  testTimeout: RunLimitsSchema.shape.timeout.describe('Seconds that one test run may take'),
+});
+
+export const MarkdownFlag = z.boolean().default(false).describe('Print the report as Markdown');
+
+type RunnerFlags = z.output<typeof TestRunnerSchema>;
+
+const hasLocalFlags = ({ sandbox, env, mount, allowRepo }: RunnerFlags): boolean =>
+  !sandbox || env.length + mount.length + allowRepo.length > 0;
+
+async function remoteRunner(
+  context: Context,
+  url: string,
+  flags: RunnerFlags,
+): Promise<TestRunner> {
+  if (hasLocalFlags(flags)) {
+    throw invalid(
+      '--no-sandbox, --env, --mount and --allow-repo do not reach a remote runner.',
+      'Give them to `jules endpoint serve` there.',
+    );
+  }
+  const settings = await context.settings();
+  const login = readLogin((name) => settings.get(name));
+  if (!login) {
+    throw new KitError('AUTH_MISSING', "The runner's password is not set.", {
+      suggestion: 'Set JULES_ENDPOINT_PASSWORD, and JULES_ENDPOINT_USER unless it is "jules".',
+    });
+  }
+  context.out.hide(login.password);
+  const { testTimeout: timeout } = flags;
+  return remoteTests(new RemoteRunHandler({ url, login }), { key: digest(url, timeout), timeout });
+}
+
+async function localRunner(
+  context: Context,
+  github: GitHub,
+  flags: RunnerFlags,
+): Promise<TestRunner> {
+  const { out, env, folders } = context;
+  const sandbox = await openSandbox(env, flags);
+  if (!sandbox.confined) out.warn(NO_SANDBOX_WARNING);
+  const passed = flags.env.map((name) => env[name] ?? '');
+  for (const value of passed) out.hide(value);
+  const handler = new RunCommandHandler({
+    sandbox,
+    rules: new RepositoryRules({ allow: flags.allowRepo, allowPublic: true, github }),
+    cacheFolder: folders.cache,
+    limits: { timeout: flags.testTimeout },
+  });
+  const { env: names, mount, allowRepo, testTimeout } = flags;
+  const key = digest(sandbox.confined, names, passed, mount, allowRepo, testTimeout);
+  return localTests(handler, { key });
+}
+
+/** What `LandHandler` and `RunHandler` are made from. Without `test`, no runner is set up. */
+export async function connectLanding(
+  context: Context,
+  flags: RunnerFlags & { test?: string },
+): Promise<{ services: LandServices; options: LandOptions }> {
+  const { test, runner } = flags;
+  if (!test && runner !== undefined) {
+    throw invalid('--runner has nothing to run.', 'Give the command with --test.');
+  }
+  const github = await connectGitHub(context);
+  const jules = await connectJules(context);
+  const openRunner = (): Promise<TestRunner> =>
+    runner === undefined
+      ? localRunner(context, github, flags)
+      : remoteRunner(context, runner, flags);
+  const megabytes = (await context.settings()).integer('JULES_MERGE_CACHE_MB');
+  return {
+    services: { github, jules, tests: test ? await openRunner() : undefined },
+    options: {
+      cacheDir: context.folders.cache,
+      stateDir: context.folders.state,
+      maxCacheBytes: megabytes === undefined ? undefined : megabytes * 1024 ** 2,
+      secrets: context.out.secrets,
+    },
+  };
+}
+
+/** A line that is worth keeping on the screen, or undefined for a step that has only begun. */
+export function landEventLine(event: LandEvent): string | undefined {
+  if (event.type === 'testing' || (event.type === 'planning' && !event.because)) return undefined;
+  const text = describeLandEvent(event);
+  if (event.type === 'tested') return (event.passed ? style.green : style.red)(text);
+  return event.type === 'merged' ? text : style.yellow(text);
+}
+
+/** The end of a log, set off from our own lines. */
+export function logLines(log: string, count = 15): string {
+  return log
+    .split('\n')
+    .slice(-count)
+    .map((line) => style.dim(`  | ${line}`))
+    .join('\n');
+}
