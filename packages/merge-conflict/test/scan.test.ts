@@ -71,6 +71,15 @@ test('a pair that clashes in one order only is put in the other', async () => {
   expect(ids(report.order)).toEqual(['old', 'new']);
 });
 
+test('a change that completes the move of a directory goes after one that adds to it', async () => {
+  const { branch, repository, scan } = await setUp({ 'src/a': lines(), 'src/b': 'b\n' });
+  await branch('add', { 'src/new': 'new\n' });
+  const tip = await repository.commit({ 'src/a': null, 'lib/a': lines() });
+  await branch('finish', { 'src/b': null }, tip);
+  expect((await scan(['add', 'finish'])).pairs).toMatchObject([{ onlyWhenFirst: 'finish' }]);
+  expect(ids((await scan(['finish', 'add'])).order)).toEqual(['add', 'finish']);
+});
+
 test('a change goes before one that is built on it, and one with nothing left to add is held', async () => {
   const { branch, scan } = await setUp({ 'a.txt': lines() });
   const first = await branch('first', { 'a.txt': lines({ 5: 'one' }) });

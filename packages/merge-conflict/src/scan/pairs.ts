@@ -37,16 +37,10 @@ function footprintOf(diffs: readonly TreeDiff[]): Footprint {
   };
 }
 
-function dependsOnAny(diff: TreeDiff, paths: ReadonlySet<string>): boolean {
-  const { claims, needs } = footprintOf([diff]);
-  return [...claims, ...needs].some((path) => paths.has(path));
-}
-
-function removedBy({ files, removedDirectories }: TreeDiff): Set<string> {
-  return new Set([
-    ...files.flatMap(({ path, after }) => (after ? [] : path)),
-    ...removedDirectories,
-  ]);
+function dependsOnRemoved(own: TreeDiff, { files, removedDirectories }: TreeDiff): boolean {
+  const { claims, needs } = footprintOf([own]);
+  const removed = files.flatMap(({ path, after }) => (after ? [] : path));
+  return [...removed, ...removedDirectories].some((path) => claims.has(path) || needs.has(path));
 }
 
 /** The pairs that could clash, found through an index so that the others cost nothing. */
@@ -54,7 +48,7 @@ function interactingPairs(candidates: readonly Candidate[]): Pair[] {
   const footprints = candidates.map(({ own, effect, upstream }) => {
     const footprint = footprintOf([own, effect]);
     // Git looks among all new files for where a removed one went, so any of them can matter.
-    if (dependsOnAny(own, removedBy(upstream))) footprint.claims.add(ANY_NEW_OR_REMOVED_FILE);
+    if (dependsOnRemoved(own, upstream)) footprint.claims.add(ANY_NEW_OR_REMOVED_FILE);
     return footprint;
   });
   const claimants = new Map<string, number[]>();
@@ -81,16 +75,13 @@ export async function findPairClashes(
   git: GitRepository,
   candidates: readonly Candidate[],
 ): Promise<{ pairs: PairClash[]; merged: number }> {
-  const upstreams = [...new Set(candidates.map(({ upstream }) => upstream))];
-  const movedOn = new Set(upstreams.flatMap((diff) => [...footprintOf([diff]).claims]));
-  const touchingBase = new Set(candidates.filter(({ own }) => dependsOnAny(own, movedOn)));
   const trialsOf = ([a, b]: Pair): [string, string][] => {
     // One that cannot land is compared without the base's own quarrel with it.
     if (!a.merge.clean || !b.merge.clean) {
       return [a.mergeBase === b.mergeBase ? [a.head, b.head] : [a.landed, b.landed]];
     }
-    // Where the base has touched their files since either began, which one goes first can decide it.
-    const bothWays = touchingBase.has(a) || touchingBase.has(b);
+    // Once the base has moved on under either, which one goes first can decide it.
+    const bothWays = a.upstream.files.length + b.upstream.files.length > 0;
     const aFirst: [string, string] = [a.landed, b.head];
     return bothWays ? [aFirst, [b.landed, a.head]] : [aFirst];
   };
