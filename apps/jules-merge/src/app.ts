@@ -18,6 +18,10 @@ export const app: App = {
       summary: 'Check many changes against the base and each other, and order them',
       load: () => import('./commands/scan.js'),
     },
+    land: {
+      summary: 'Test pull requests together, merge them in order, and send failures back',
+      load: () => import('./land/command.js'),
+    },
     init: {
       summary: 'Write a GitHub Actions workflow that checks every pull request',
       load: () => import('./commands/init.js'),

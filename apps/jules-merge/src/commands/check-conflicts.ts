@@ -1,8 +1,8 @@
 import { invalid, ok, unwrap } from '@jules-kit/core';
 import { CheckConflictsHandler, CheckConflictsInputSchema } from '@jules-kit/merge-conflict';
 import { defineCommand, EXIT } from '@jules-kit/terminal';
+import { connectionsOf, optionsOf } from '@jules-kit/terminal/conflicts';
 import * as z from 'zod';
-import { connectionsOf, optionsOf } from '../connections.js';
 
 const { repo, sessionId, pullRequestNumber, failingCommitSha, base, attributes } =
   CheckConflictsInputSchema.shape;

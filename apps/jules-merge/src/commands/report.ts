@@ -9,7 +9,7 @@ import {
   runUrlOf,
 } from '@jules-kit/merge-conflict';
 import { defineCommand } from '@jules-kit/terminal';
-import { connectionsOf, optionsOf } from '../connections.js';
+import { connectionsOf, optionsOf } from '@jules-kit/terminal/conflicts';
 
 export default defineCommand({
   args: ReportInputSchema.omit({ runUrl: true }),

@@ -1,14 +1,9 @@
 import { invalid, ok, unwrap } from '@jules-kit/core';
-import {
-  type HostedPull,
-  ScanHandler,
-  ScanInputSchema,
-  scanMarkdown,
-} from '@jules-kit/merge-conflict';
-import { ListOpenPullsHandler } from '@jules-kit/pr';
-import { connectGitHub, connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
+import { ScanInputSchema, scanMarkdown } from '@jules-kit/merge-conflict';
+import { defineCommand, EXIT } from '@jules-kit/terminal';
+import { connectScan } from '@jules-kit/terminal/conflicts';
 import * as z from 'zod';
-import { chooseRepository, connectionsOf, optionsOf } from '../connections.js';
+import { chooseRepository } from '../connections.js';
 import { printScan } from '../scan-text.js';
 
 const EXITS = { clean: EXIT.done, conflict: EXIT.conflicts, incomplete: EXIT.partial };
@@ -28,17 +23,7 @@ export default defineCommand({
   async run({ markdown, ...input }, context) {
     const { out, json, signal } = context;
     if (markdown && json) throw invalid('Give either --markdown or --json.');
-    const julesPulls = async (repo: string): Promise<HostedPull[]> => {
-      const lister = new ListOpenPullsHandler(
-        await connectGitHub(context),
-        await connectJules(context),
-      );
-      return unwrap(await lister.execute({ repo }, { signal })).pulls;
-    };
-    const handler = new ScanHandler(
-      { ...connectionsOf(context), julesPulls },
-      await optionsOf(context),
-    );
+    const handler = await connectScan(context);
     const local = input.branches.length > 0;
     const repo = local ? undefined : await chooseRepository(input.repo, context);
     const report = unwrap(await handler.execute({ ...input, repo }, { signal }));
