@@ -1,0 +1,60 @@
+import { LandHandler } from '@jules-kit/land';
+import { DEFAULT_TOOLSETS, dispatchServer, ToolsetSchema } from '@jules-kit/mcp';
+import { defineCommand } from '@jules-kit/terminal';
+import { connectLanding, TestRunnerSchema } from '@jules-kit/terminal/landing';
+import { serve } from '@jules-kit/terminal/mcp';
+import * as z from 'zod';
+import { hasPlanner } from '../planner-settings.js';
+import { connect, connectPlanner } from '../services.js';
+
+const ToolsetsSchema = z
+  .string()
+  .default(DEFAULT_TOOLSETS.join(','))
+  .transform((list) => list.split(',').map((name) => name.trim()))
+  .pipe(z.array(ToolsetSchema))
+  .describe('Comma-separated: core, legacy (the seven older names), land (scan, diff and land)');
+
+/** Makes a service once. A failure is not kept, so the next call tries again. */
+function shared<Service>(make: () => Promise<Service>): () => Promise<Service> {
+  let made: Promise<Service> | undefined;
+  return () =>
+    (made ??= make().catch((error: unknown) => {
+      made = undefined;
+      throw error;
+    }));
+}
+
+export default defineCommand({
+  args: TestRunnerSchema.extend({ toolsets: ToolsetsSchema }),
+  details:
+    'It starts without a key. The test flags apply to the land toolset; a tool call cannot change them.',
+  examples: ['jules-dispatch mcp', 'jules-dispatch mcp --toolsets core,land'],
+  async run({ toolsets, ...runner }, context) {
+    const landers: LandHandler[] = [];
+    const lander = (tests: boolean): (() => Promise<LandHandler>) =>
+      shared(async () => {
+        const flags = tests
+          ? { ...runner, test: 'given by each call' }
+          : { ...runner, runner: undefined };
+        const { services, options } = await connectLanding(context, flags);
+        const handler = new LandHandler(services, options);
+        landers.push(handler);
+        return handler;
+      });
+    const [testing, merging] = [lander(true), lander(false)];
+    // A settings file that cannot be read is reported by each call, where the host shows it.
+    const plans = await hasPlanner(context).catch(() => false);
+    const server = await dispatchServer({
+      version: context.app.version,
+      toolsets,
+      connect: shared(() => connect(context)),
+      planner: plans ? () => connectPlanner(context) : undefined,
+      landing: {
+        scan: async () => (await import('@jules-kit/terminal/conflicts')).connectScan(context),
+        land: ({ tests }) => (tests ? testing() : merging()),
+      },
+    });
+    await serve(server, context);
+    await Promise.all(landers.map((handler) => handler.close()));
+  },
+});
