@@ -1,5 +1,6 @@
+import type { Clock } from '@jules-kit/core';
 import { simulation, tempFolder } from '@jules-kit/e2e';
-import type { Edits, EmulatorOptions, Script } from '@jules-kit/emulator';
+import type { Edits, Emulator, EmulatorOptions, Script } from '@jules-kit/emulator';
 import { LandHandler, type TestJob, type TestRunner } from '@jules-kit/land';
 import { GitHub } from '@jules-kit/pr';
 
@@ -27,6 +28,11 @@ export const failsWith =
   (paths) =>
     groups.some((group) => group.every((path) => paths.has(path))) && 'not ok';
 
+export function githubFor({ env }: Emulator, clock?: Clock) {
+  const addresses = { apiUrl: env.GITHUB_API_URL, serverUrl: env.GITHUB_SERVER_URL };
+  return new GitHub({ ...addresses, credentials: { token: env.GITHUB_TOKEN }, paceMs: 0, clock });
+}
+
 export async function shop(options: EmulatorOptions = {}) {
   const {
     emulator,
@@ -36,12 +42,7 @@ export async function shop(options: EmulatorOptions = {}) {
     repositories: { [REPO]: { files: { 'price.txt': 'price 1\n', 'notes.txt': 'a\nb\nc\n' } } },
     ...options,
   });
-  const {
-    GITHUB_API_URL: apiUrl,
-    GITHUB_SERVER_URL: serverUrl,
-    GITHUB_TOKEN: token,
-  } = emulator.env;
-  const github = new GitHub({ apiUrl, serverUrl, credentials: { token }, paceMs: 0, clock });
+  const github = githubFor(emulator, clock);
   const folders = { cacheDir: tempFolder(), stateDir: tempFolder() };
   const repository = emulator.repository(REPO);
 
@@ -77,13 +78,10 @@ export async function shop(options: EmulatorOptions = {}) {
       .filter(({ service, method, path }) =>
         service === 'git' ? path.includes('receive-pack') : method !== 'GET',
       );
-  const services = { github, jules };
   return {
     emulator,
     clock,
     repository,
-    services,
-    folders,
     propose,
     proposeFiles,
     handlerWith,

@@ -20,6 +20,7 @@ import {
 } from '@jules-kit/land';
 import type { GitHub } from '@jules-kit/pr';
 import * as z from 'zod';
+import { optionsOf } from './conflicts.js';
 import type { Context } from './context.js';
 import { connectGitHub } from './github.js';
 import { connectJules } from './jules.js';
@@ -90,13 +91,14 @@ async function localRunner(
   return localTests(handler, { key });
 }
 
-/** What `LandHandler` and `RunHandler` are made from. Without `test`, no runner is set up. */
+/** What `LandHandler` and `RunHandler` are made from. A runner is set up only for `tests`. */
 export async function connectLanding(
   context: Context,
   flags: RunnerFlags & { test?: string },
+  { tests = flags.test !== undefined }: { tests?: boolean } = {},
 ): Promise<{ services: LandServices; options: LandOptions }> {
-  const { test, runner } = flags;
-  if (!test && runner !== undefined) {
+  const { runner } = flags;
+  if (!tests && runner !== undefined) {
     throw invalid('--runner has nothing to run.', 'Give the command with --test.');
   }
   const github = await connectGitHub(context);
@@ -105,13 +107,11 @@ export async function connectLanding(
     runner === undefined
       ? localRunner(context, github, flags)
       : remoteRunner(context, runner, flags);
-  const megabytes = (await context.settings()).integer('JULES_MERGE_CACHE_MB');
   return {
-    services: { github, jules, tests: test ? await openRunner() : undefined },
+    services: { github, jules, tests: tests ? await openRunner() : undefined },
     options: {
-      cacheDir: context.folders.cache,
+      ...(await optionsOf(context)),
       stateDir: context.folders.state,
-      maxCacheBytes: megabytes === undefined ? undefined : megabytes * 1024 ** 2,
       secrets: context.out.secrets,
     },
   };
