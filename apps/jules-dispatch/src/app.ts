@@ -46,6 +46,10 @@ export const app: App = {
       summary: 'Send a folder of tasks, once each, within the quota',
       load: () => import('./commands/batch.js'),
     },
+    run: {
+      summary: 'Take tasks to merged code: dispatch, watch, test, merge and repair',
+      load: () => import('./run/command.js'),
+    },
     runs: { summary: 'List past batches', load: () => import('./commands/runs.js') },
     status: {
       summary: 'Show what sessions are really doing',
