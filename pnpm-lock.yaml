@@ -555,6 +555,27 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  tooling/demo:
+    devDependencies:
+      '@jules-kit/build':
+        specifier: workspace:^
+        version: link:../build
+      '@jules-kit/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@jules-kit/emulator':
+        specifier: workspace:^
+        version: link:../../packages/emulator
+      '@jules-kit/endpoint-runner':
+        specifier: workspace:^
+        version: link:../../packages/endpoint-runner
+      '@jules-kit/land':
+        specifier: workspace:^
+        version: link:../../packages/land
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
+
   tooling/e2e:
     dependencies:
       '@jules-kit/core':

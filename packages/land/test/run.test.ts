@@ -15,7 +15,10 @@ async function project(scripts: Scripts, options: EmulatorOptions = {}) {
     repositories: { [REPO]: { files: { 'price.txt': 'price 1\n' } } },
     agent: ({ title, prompt }) => {
       const script = scripts[title];
-      return { edits: { [title]: 'x' }, ...(typeof script === 'function' ? script(prompt) : script) };
+      return {
+        edits: { [title]: 'x' },
+        ...(typeof script === 'function' ? script(prompt) : script),
+      };
     },
     workMs: 10,
     activityLagMs: 0,
@@ -25,21 +28,47 @@ async function project(scripts: Scripts, options: EmulatorOptions = {}) {
   const services = { github: githubFor(emulator), jules: clientFor(emulator) };
   const folders = { cacheDir: tempFolder(), stateDir: tempFolder() };
   const tasksWith = (fields: Record<string, object> = {}) =>
-    Object.keys(scripts).map((id) => ({ id, title: id, prompt: `Do ${id}`, source: REPO, ...fields[id] }));
+    Object.keys(scripts).map((id) => ({
+      id,
+      title: id,
+      prompt: `Do ${id}`,
+      source: REPO,
+      ...fields[id],
+    }));
   const execute = (
     { fields, ...input }: { fields?: Record<string, object>; [name: string]: unknown } = {},
-    { people, verdict, onEvent }: { people?: People; verdict?: Verdict; onEvent?: (event: RunEvent) => void } = {},
+    {
+      people,
+      verdict,
+      onEvent,
+    }: { people?: People; verdict?: Verdict; onEvent?: (event: RunEvent) => void } = {},
   ) => {
     const tests = judgeBy(verdict ?? failsWith(['bug'])).runner;
-    const request = { tasks: tasksWith(fields), merge: true, test: 'check', intervalMs: 50, ...input };
-    return new RunHandler({ ...services, tests }, { ...folders, people }).execute(request, { onEvent });
+    const request = {
+      tasks: tasksWith(fields),
+      merge: true,
+      test: 'check',
+      intervalMs: 50,
+      ...input,
+    };
+    return new RunHandler({ ...services, tests }, { ...folders, people }).execute(request, {
+      onEvent,
+    });
   };
   const run = async (...args: Parameters<typeof execute>) => {
     const result = await execute(...args);
     if (!result.success) throw new Error(JSON.stringify(result.error));
     return { ...result.data, states: result.data.tasks.map(({ state }) => state) };
   };
-  return { emulator, repository: emulator.repository(REPO), services, folders, tasksWith, execute, run };
+  return {
+    emulator,
+    repository: emulator.repository(REPO),
+    services,
+    folders,
+    tasksWith,
+    execute,
+    run,
+  };
 }
 
 const after = (id: string) => ({ dependsOn: [id] });
@@ -108,7 +137,9 @@ test('failing checks are repaired by the same session', async () => {
     if (!session?.pull || session.messages.length > 0) return;
     emulator.github.setCheck(session.pull, { name: 'lint', conclusion: 'failure' });
   });
-  expect((await run()).tasks).toMatchObject([{ state: 'merged', repairs: 1, sessions: { length: 1 } }]);
+  expect((await run()).tasks).toMatchObject([
+    { state: 'merged', repairs: 1, sessions: { length: 1 } },
+  ]);
 });
 
 test.each([
@@ -130,11 +161,19 @@ test.each([
   });
   const report = await run({ stallMs: 'stall' in onMessage ? 3000 : undefined });
 
-  expect(report).toMatchObject({ sessionsSpent: 2, tasks: [{ state: 'merged', repairs: 1, prNumber: 2 }] });
+  expect(report).toMatchObject({
+    sessionsSpent: 2,
+    tasks: [{ state: 'merged', repairs: 1, prNumber: 2 }],
+  });
   expect(await repository.files()).toEqual({ 'price.txt': 'theirs\nand mine\n', human: 'x' });
   const [old, next] = emulator.github.pulls(REPO);
-  expect(old).toMatchObject({ state: 'closed', comments: [{ body: expect.stringContaining(next!.url) }] });
-  expect(emulator.jules.sessions()[1]?.task.prompt).toMatch(/^Do a\n[^]*Fixes #41, acme\/docs#7[^]*\+mine/);
+  expect(old).toMatchObject({
+    state: 'closed',
+    comments: [{ body: expect.stringContaining(next!.url) }],
+  });
+  expect(emulator.jules.sessions()[1]?.task.prompt).toMatch(
+    /^Do a\n[^]*Fixes #41, acme\/docs#7[^]*\+mine/,
+  );
 });
 
 test('attempts are bounded, the last PR stays open, and dependents say why they wait', async () => {
@@ -175,7 +214,11 @@ test('plans and questions wait while the rest lands, and each is notified once',
     { state: 'merged' },
   ]);
   expect(requests).toHaveLength(2);
-  expect(requests).toContainEqual(expect.objectContaining({ steps: [expect.objectContaining({ title: 'Read' }), expect.anything()] }));
+  expect(requests).toContainEqual(
+    expect.objectContaining({
+      steps: [expect.objectContaining({ title: 'Read' }), expect.anything()],
+    }),
+  );
   expect(emulator.log.list({ path: /:(approvePlan|sendMessage)$/ })).toEqual([]);
 });
 
@@ -196,7 +239,9 @@ test('a prompt is withdrawn when its plan is approved elsewhere', async () => {
     await withdrawn;
     return { message: 'Too late' };
   };
-  expect((await run({ fields: GATED }, { people: { ask } })).tasks).toMatchObject([{ state: 'merged' }]);
+  expect((await run({ fields: GATED }, { people: { ask } })).tasks).toMatchObject([
+    { state: 'merged' },
+  ]);
 });
 
 test('waiting sessions that hold every slot end the run', async () => {
@@ -211,7 +256,8 @@ test('pending checks and a merge queue are waited for, but not for ever', async 
     { state: 'waiting', detail: expect.stringContaining('pending checks: ci') },
   ]);
   const onEvent = (event: RunEvent) => {
-    if (event.type === 'landing' && event.event.type === 'queued') void emulator.github.drainQueue();
+    if (event.type === 'landing' && event.event.type === 'queued')
+      void emulator.github.drainQueue();
     if (event.type !== 'tasks' || !event.tasks[0]?.detail.includes('pending')) return;
     emulator.github.setCheck(emulator.github.pull(REPO, 1), { name: 'ci', conclusion: 'success' });
   };
@@ -242,7 +288,9 @@ test.each([
   [{ b: { branch: 'nowhere' } }, 'no branch nowhere'],
 ])('tasks that cannot land are refused before any session: %j', async (fields, words) => {
   const { emulator, execute } = await project({ a: {}, b: {} });
-  expect(await execute({ fields })).toMatchObject({ error: { message: expect.stringContaining(words) } });
+  expect(await execute({ fields })).toMatchObject({
+    error: { message: expect.stringContaining(words) },
+  });
   expect(emulator.jules.sessions()).toEqual([]);
 });
 

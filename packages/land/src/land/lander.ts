@@ -12,7 +12,7 @@ import {
 import { Ledger } from '@jules-kit/dispatch';
 import { HostedRepository, type HostOptions } from '@jules-kit/merge-conflict';
 import type { Services } from '../plan/snapshot.js';
-import { isRepairable, Messenger } from '../send-back/messenger.js';
+import { isRepairable, Messenger, sentBackEvent } from '../send-back/messenger.js';
 import type { TestRunner } from '../testing/runners.js';
 import { TestHistory } from '../testing/test-history.js';
 import { Tester } from '../testing/tester.js';
@@ -109,7 +109,7 @@ export class Lander {
       if (sent.success) pull.sentBack = sent.data;
       else pull.sendError = sent.error;
       if (pull.sentBack === 'now') {
-        onEvent({ type: 'sent_back', number: pull.number, reason: pull.hold.reason });
+        onEvent(sentBackEvent(pull));
       }
     }
   }

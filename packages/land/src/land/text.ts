@@ -1,4 +1,4 @@
-import { codeBlock, markdownText, plural } from '@jules-kit/core';
+import { codeBlock, markdownText, oneLine, plural } from '@jules-kit/core';
 import type { LandEvent, LandReport, PullReport } from './types.js';
 
 /** Pull request numbers with runs folded: `#1 to #4, #7`. */
@@ -32,7 +32,7 @@ export function describeLandEvent(event: LandEvent): string {
     case 'queued':
       return `Handed #${event.number} to the merge queue`;
     case 'sent_back':
-      return `Sent #${event.number} back to its session`;
+      return `Sent #${event.number} back to its session: it ${oneLine(event.message, 300)}`;
   }
 }
 

@@ -93,4 +93,4 @@ export type LandEvent =
   | { type: 'testing'; pulls: number[] }
   | { type: 'tested'; pulls: number[]; passed: boolean }
   | { type: 'merged' | 'queued'; number: number }
-  | { type: 'sent_back'; number: number; reason: HoldReason };
+  | { type: 'sent_back'; number: number; reason: HoldReason; message: string };

@@ -10,7 +10,7 @@ import {
 import type { Lander } from '../land/lander.js';
 import { MAX_PULLS } from '../land/schema.js';
 import type { Hold, LandEvent, LandReport, PullReport } from '../land/types.js';
-import { isRepairable } from '../send-back/messenger.js';
+import { isRepairable, sentBackEvent } from '../send-back/messenger.js';
 import type { Background } from './background.js';
 import { GRACE_LOOKS, type Repairs, type Target } from './repairs.js';
 import type { RunInput } from './schema.js';
@@ -134,8 +134,7 @@ export class Lane {
     if (!isRepairable(pull)) return repairs.restart(task, this.target, pull.hold);
     if (!(await repairs.mend(task, this.target, pull, seenAt))) return;
     onTouched(pull.sessionId);
-    const event = { type: 'sent_back', number: pull.number, reason: pull.hold.reason } as const;
-    onEvent({ type: 'landing', repo: this.target.repo, event });
+    onEvent({ type: 'landing', repo: this.target.repo, event: sentBackEvent(pull) });
   }
 
   /** Waits for something that passes by itself, but not for ever. */

@@ -53,9 +53,8 @@ export class Repairs {
       current.complaint = this.#complaint(hold, target);
     });
     const sent = await attempt(() => messenger.sendBack(target, pull, signal));
-    if (!sent.success && !['NOT_FOUND', 'INVALID_REQUEST'].includes(sent.error.code)) {
-      throw KitError.from(sent.error);
-    }
+    // A session that is gone cannot repair anything. Any other refusal may pass.
+    if (!sent.success && sent.error.code !== 'NOT_FOUND') throw KitError.from(sent.error);
     if (sent.success && sent.data === 'now') {
       task.reopen('repairing', `#${pull.number} ${hold.message}`);
       return true;

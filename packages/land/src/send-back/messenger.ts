@@ -1,13 +1,17 @@
 import { digest, parseRepository, repositoryKey } from '@jules-kit/core';
 import type { Once } from '@jules-kit/dispatch';
 import { FIELDS, type JulesClient } from '@jules-kit/jules-client';
-import type { Hold, PullReport } from '../land/types.js';
+import type { Hold, LandEvent, PullReport } from '../land/types.js';
 import { repairMessage } from './message.js';
 
 export type RepairablePull = PullReport & { hold: Hold; sessionId: string };
 
 export function isRepairable(pull: PullReport): pull is RepairablePull {
   return pull.hold?.repairable === true && pull.sessionId !== undefined;
+}
+
+export function sentBackEvent({ number, hold: { reason, message } }: RepairablePull): LandEvent {
+  return { type: 'sent_back', number, reason, message };
 }
 
 /** The same on every machine for one head commit and cause. */

@@ -1,0 +1,120 @@
+import type { Agent, Edits, Files, Reaction, Script } from '@jules-kit/emulator';
+
+const testFile = (name: string, symbol: string, call: string, expected: string): string =>
+  `import assert from 'node:assert/strict';
+import { ${symbol} } from '../src/${name}.js';
+
+assert.equal(${call}, ${expected});
+`;
+
+const cart = (name: string, amount: string): string =>
+  `export const ${name} = (items) => items.reduce((sum, item) => sum + ${amount}, 0);\n`;
+
+const WITH_QUANTITY = 'item.price * (item.quantity ?? 1)';
+
+export const SHOP_FILES: Files = {
+  'package.json': '{ "name": "shop", "type": "module" }\n',
+  'test.js': `import { readdirSync } from 'node:fs';
+
+for (const file of readdirSync('test').sort()) {
+  await import('./test/' + file).then(
+    () => console.log('ok', file),
+    (error) => {
+      console.log('not ok', file, '-', error.message);
+      process.exitCode = 1;
+    },
+  );
+}
+`,
+  'src/cart.js': cart('total', 'item.price'),
+  'test/cart.js': testFile('cart', 'total', 'total([{ price: 2 }, { price: 3 }])', '5'),
+};
+
+/** A module that exports a function of its own name, and a test of it. */
+function feature(name: string, source: string, input: string, expected: string): Script {
+  return {
+    edits: {
+      [`src/${name}.js`]: `${source}\n`,
+      [`test/${name}.js`]: testFile(name, name, `${name}(${input})`, expected),
+    },
+  };
+}
+
+const renamed = (files: Files): Edits =>
+  Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [path, text.replace(/\btotal\b/g, 'subtotal')]),
+  );
+
+/** Merges the base, keeps both sides of the clash, and follows the new name. */
+const REPAIR: Reaction = {
+  mergeBase: true,
+  edits: (files) => ({
+    ...renamed(files),
+    ...(files['src/cart.js']?.includes('<<<<<<<') && {
+      'src/cart.js': cart('subtotal', WITH_QUANTITY),
+    }),
+  }),
+};
+
+/** These finish only when the demo lets them, so that they always meet in one landing. */
+export const RIVALS: Record<string, Script> = {
+  'Rename total to subtotal': { edits: renamed },
+  'Print receipts': feature(
+    'receipt',
+    "import { total } from './cart.js';\n\nexport const receipt = (items) => 'To pay: ' + total(items);",
+    '[{ price: 4 }]',
+    "'To pay: 4'",
+  ),
+  'Count quantities': {
+    edits: {
+      'src/cart.js': cart('total', WITH_QUANTITY),
+      'test/quantity.js': testFile('cart', 'total', 'total([{ price: 2, quantity: 3 }])', '6'),
+    },
+  },
+};
+
+const OTHERS: Record<string, Script> = {
+  'Add discounts': feature(
+    'discount',
+    'export const discount = (cents, percent) => cents - (cents * percent) / 100;',
+    '200, 25',
+    '150',
+  ),
+  'Add coupons': feature(
+    'coupon',
+    "import { discount } from './discount.js';\n\nexport const coupon = (cents, code) => discount(cents, code === 'WELCOME' ? 10 : 0);",
+    "200, 'WELCOME'",
+    '180',
+  ),
+  'Charge sales tax': {
+    ...feature('tax', 'export const tax = (cents) => Math.round(cents * 1.2);', '999', '1199'),
+    plan: ['Add src/tax.js', 'Test the rounding'],
+  },
+  'Format prices': feature(
+    'dollars',
+    "export const dollars = (cents) => '$' + (cents / 100).toFixed(2);",
+    '250',
+    "'$2.50'",
+  ),
+  'Add shipping': feature(
+    'shipping',
+    'export const shipping = (cents) => (cents < 5000 ? 500 : 0);',
+    '4999',
+    '500',
+  ),
+  'Check stock': feature(
+    'inStock',
+    'export const inStock = (item, stock) => item.quantity <= stock;',
+    '{ quantity: 3 }, 2',
+    'false',
+  ),
+  'Add product slugs': feature(
+    'slug',
+    "export const slug = (name) => name.toLowerCase().replaceAll(' ', '-');",
+    "'Red Mug'",
+    "'red-mug'",
+  ),
+};
+
+export const shopAgent: Agent = ({ title }) =>
+  title in RIVALS ? { ...RIVALS[title], takesMs: 3_600_000, onMessage: REPAIR } : OTHERS[title];

@@ -1,0 +1,3 @@
+import { binary } from '@jules-kit/build';
+
+export default binary({ entry: ['src/main.ts', 'src/play-user.ts'] });
