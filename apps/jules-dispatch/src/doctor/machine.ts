@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { invalid, KitError, plural } from '@jules-kit/core';
+import { invalid, KitError, messageOf, plural } from '@jules-kit/core';
 import { loadTasks } from '@jules-kit/dispatch';
 import { gitVersion } from '@jules-kit/git';
 import { type Context, connectGitHub } from '@jules-kit/terminal';
@@ -62,9 +62,14 @@ export function unpushedCheck(context: Context): Promise<Check> {
 export function githubCheck(context: Context): Promise<Check> {
   const look = async (): Promise<string> => {
     const octokit = await (await connectGitHub(context)).octokit();
-    // Unlike /user, this answers an App's token and a workflow's token too.
-    await octokit.rest.rateLimit.get({ request: { signal: context.signal } });
-    return 'GitHub accepts the credentials.';
+    try {
+      const request = { signal: context.signal };
+      return `Signed in as ${(await octokit.rest.users.getAuthenticated({ request })).data.login}.`;
+    } catch (error) {
+      // The valid token of an App or a workflow is no user.
+      if (!messageOf(error).includes('not accessible by integration')) throw error;
+      return 'Signed in as an App.';
+    }
   };
   const fix = 'Set GITHUB_TOKEN, or run "gh auth login".';
   return check('github', look, { onError: 'warn', fix });

@@ -78,8 +78,9 @@ export class BatchRun {
       const obstacle = feeder.queued > 0 ? feeder.obstacle : undefined;
       if (!wait) return feeder.queued > 0 && !hasTime() ? 'out of time' : obstacle;
 
-      this.record({ delivered: false });
-      await this.#poll(this.#open().filter((id) => !this.#watcher.latest(id)));
+      const fed = this.#open();
+      if (fed.length > 0) this.record();
+      await this.#poll(fed.filter((id) => !this.#watcher.latest(id)));
       onEvent?.({ type: 'poll', sessions: this.sessions(), queued: feeder.queued, obstacle });
       const open = this.#open();
       if (open.length === 0 && feeder.queued === 0) return undefined;
@@ -88,7 +89,8 @@ export class BatchRun {
         const row = this.#watcher.latest(id)?.row;
         return row && needsPerson(row);
       });
-      const mayGoOn = open.length === 0 && !feeder.isBroken;
+      const mayHaveRoom = open.length === 0 || open.length < fed.length;
+      const mayGoOn = feeder.queued > 0 && mayHaveRoom && !feeder.isBroken;
       if (!hasTime()) return 'out of time';
       if (onlyPeopleCanHelp && !mayGoOn) return obstacle;
       await clock.sleep(Math.min(intervalMs, deadline - clock.now()), signal);
@@ -96,7 +98,7 @@ export class BatchRun {
   }
 
   /** Tells the ledger whether sending these tasks again should resume this batch. */
-  record({ delivered }: { delivered: boolean }): void {
+  record(): void {
     const outcomes = this.#feeder.tasks.map(({ outcome }) => outcome);
     const hasMoreToSend = outcomes.some(
       (outcome) =>
@@ -104,7 +106,6 @@ export class BatchRun {
         (outcome?.status !== 'failed' || outcome.error.recoverable),
     );
     const isComplete =
-      delivered &&
       outcomes.every((outcome) => outcome?.status === 'dispatched') &&
       !(this.options.wait && this.#open().length > 0);
     const state = hasMoreToSend ? 'open' : isComplete ? 'closed' : 'held';

@@ -100,7 +100,7 @@ export class DispatchHandler extends Handler<
       clearTimeout(timer);
     }
     // A caller that gave up will not see these results, so its next call has to resume.
-    run?.record({ delivered: !signal?.aborted });
+    if (!signal?.aborted) run?.record();
     const results = run?.results() ?? tasks.map((task) => resultOf(task));
     return {
       batchId: run?.batch.id,

@@ -49,7 +49,9 @@ function chooseBatch(history: Batch[], request: BatchRequest, now: number): Batc
   const { fingerprints, label, again } = request;
   const identity = digest(fingerprints.toSorted());
   const previous = history.findLast((batch) => batch.identity === identity);
-  if (previous && isOpen(previous, now) && (previous.again || !again)) return previous;
+  // Even `again` resumes a batch of its own kind that was cut short, so that it can be repeated.
+  const isCutShort = previous?.again === true && previous.openUntil === undefined;
+  if (previous && (again ? isCutShort : isOpen(previous, now))) return previous;
 
   const latest = new Map(history.flatMap(({ tasks }) => tasks));
   const held = new Map(history.flatMap((batch) => (isOpen(batch, now) ? batch.tasks : [])));

@@ -50,13 +50,13 @@ export interface Performed {
 
 // Twice a request's timeout. It matters only where a process id cannot show that an owner is gone.
 const LEASE_MS = 60_000;
+const SECOND_LOOK_MS = 5000;
 const FIRST_PAUSE_MS = 10;
 const LONGEST_PAUSE_MS = 250;
 
 class Overtaken extends Error {}
 
-function isAtWork({ host, pid, until }: Owner, now: number): boolean {
-  if (now >= until) return false;
+function mayBeAlive({ host, pid }: Owner): boolean {
   if (host !== hostname()) return true;
   try {
     return process.kill(pid, 0);
@@ -111,7 +111,7 @@ export class Once {
       effect.signal?.throwIfAborted();
       if (record?.state !== 'sending') {
         reused = !(await this.#send(key, call, effect));
-      } else if (!record.owner || !isAtWork(record.owner, this.clock.now())) {
+      } else if (!this.#isAtWork(record.owner)) {
         await this.#recover(key, call, record, effect);
       } else {
         await this.clock.sleep(pause, effect.signal);
@@ -156,7 +156,12 @@ export class Once {
     });
     if (!tookOver) return;
     try {
-      const receipt = await effect.recover(sentAt);
+      let receipt = await effect.recover(sentAt);
+      if (!receipt && owner && mayBeAlive(owner)) {
+        // It may have been suspended just before its request, and be waking only now.
+        await this.clock.sleep(SECOND_LOOK_MS, effect.signal);
+        receipt = await effect.recover(sentAt);
+      }
       if (receipt) this.#unrecorded.set(key, receipt);
       else this.#release(key, call, false);
     } catch (error) {
@@ -182,6 +187,10 @@ export class Once {
       if (sentAt === undefined) return undefined;
       return { [key]: mayHaveHappened ? { state: 'sending', sentAt } : { state: 'unsent' } };
     });
+  }
+
+  #isAtWork(owner: Owner | undefined): boolean {
+    return owner !== undefined && this.clock.now() < owner.until && mayBeAlive(owner);
   }
 
   #ownedSince(key: string, call: string): number | undefined {

@@ -30,6 +30,17 @@ function hasTooManyTokens(text: string): boolean {
 
 const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
 
+/** An unclosed quote is noticed where the text ends, but the mistake is where it starts. */
+function originOf(document: Document, offset: number): number {
+  let origin = offset;
+  visit(document, {
+    Scalar(_key, { type, range }) {
+      if (type?.startsWith('QUOTE') && range?.[1] === offset) origin = range[0];
+    },
+  });
+  return origin;
+}
+
 /** Undoes or refuses the ways in which valid YAML changes what a person wrote. */
 function keepAsWritten(document: Document, refuse: Refuse): void {
   visit(document, {
@@ -88,7 +99,7 @@ export function readDrafts(text: string, name: string, format: TaskFormat): Draf
     if (problem) {
       const message = `not valid ${format.toUpperCase()}: ${oneLine(problem.message)}.`;
       const isBareText = problem.code === 'BLOCK_AS_IMPLICIT_KEY';
-      throw refuse(problem.pos[0], message, isBareText ? QUOTE_IT : undefined);
+      throw refuse(originOf(document, problem.pos[0]), message, isBareText ? QUOTE_IT : undefined);
     }
     let node: unknown = document.contents;
     keepAsWritten(document, refuse);
