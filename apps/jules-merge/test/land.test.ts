@@ -1,0 +1,193 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { canTestWith, newUser, tempFolder, testEmulator } from '@jules-kit/e2e';
+import type { Edits } from '@jules-kit/emulator';
+import {
+  generateLogin,
+  openSandbox,
+  RepositoryRules,
+  RunCommandHandler,
+  startEndpoint,
+} from '@jules-kit/endpoint-runner';
+import { expect, onTestFinished, test } from 'vitest';
+
+const REPO = 'acme/shop';
+const NOT_BOTH = 'if [ -f up ] && [ -f down ]; then echo "up meets down"; exit 3; fi';
+
+async function shop(...changes: Edits[]) {
+  const emulator = await testEmulator({
+    repositories: { [REPO]: { files: { price: '1\n' }, private: true } },
+    mergeableNullReads: 0,
+  });
+  const sessions = [];
+  for (const edits of changes) {
+    const title = `Change ${Object.keys(edits).join()}`;
+    sessions.push(
+      await emulator.jules.runSession({ repo: REPO, title, autoPr: true, script: { edits } }),
+    );
+  }
+  const user = newUser({ ...emulator.env, GITHUB_PACE_MS: '0' });
+  const land = (args: string[], env = {}) =>
+    user.run('jules-merge', ['land', '--repo', REPO, ...args], { env });
+  const states = () => emulator.github.pulls(REPO).map(({ state }) => state);
+  return { emulator, repository: emulator.repository(REPO), sessions, land, states };
+}
+
+test('it says what would land, and with --merge lands it and sends the rest back', async () => {
+  const { sessions, land, states } = await shop(
+    { up: 'x' },
+    { down: 'x' },
+    { price: '2\n' },
+    { price: '3\n' },
+  );
+  const testing = ['--test', NOT_BOTH, '--no-sandbox'];
+  const preview = await land(testing);
+  expect(preview.exitCode).toBe(4);
+  expect(preview.stdout).toContain(
+    '#2 passes the tests alone, but fails together with #1\n  | up meets down\n',
+  );
+  expect(preview.stdout).toContain('#4 clashes with #3 in price');
+  expect(preview.stdout).toContain('2 of 4 pull requests would land on main. Nothing was changed.');
+  expect(states()).toEqual(['open', 'open', 'open', 'open']);
+
+  const merged = await land([...testing, '--merge', '--json']);
+  expect(merged.exitCode).toBe(4);
+  expect(JSON.parse(merged.stdout).data).toMatchObject({
+    status: 'partial',
+    tested: true,
+    testRuns: 0,
+  });
+  expect(states()).toEqual(['merged', 'open', 'merged', 'open']);
+  expect(sessions.map(({ messages }) => messages.length)).toEqual([0, 1, 0, 1]);
+  expect(sessions[1]?.messages[0]).toContain('up meets down\n(exit code 3)');
+});
+
+test('--prs, --method, --no-send-back and --markdown each have their effect', async () => {
+  const { repository, sessions, land, states } = await shop(
+    { price: '2\n' },
+    { price: '3\n' },
+    { a: 'x' },
+  );
+  const squashed = await land(['--prs', '1', '--merge', '--method', 'squash', '--markdown']);
+  expect(squashed).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('| Change price | merged |'),
+  });
+  expect(await repository.git(['log', '-1', '--format=%s', 'main'])).toBe('Change price (#1)');
+  expect((await land(['--merge', '--no-send-back'])).exitCode).toBe(4);
+  expect(states()).toEqual(['merged', 'open', 'merged']);
+  expect(sessions[1]?.messages).toEqual([]);
+});
+
+test('--explain names a failing pair among many, and --retest forgets results', async () => {
+  const others = Array.from({ length: 8 }, (_, index) => ({ [`file${index}`]: 'x' }));
+  const { land } = await shop({ up: 'x' }, ...others, { down: 'x' });
+  const report = async (...args: string[]) => {
+    const testing = ['--test', '! { [ -f up ] && [ -f down ]; }', '--no-sandbox', '--json'];
+    return JSON.parse((await land([...testing, ...args])).stdout).data;
+  };
+  expect((await report()).pulls.at(-1).hold.with.length).toBeGreaterThan(1);
+  expect((await report('--explain')).pulls.at(-1).hold.with).toEqual([1]);
+  expect((await report('--retest')).testRuns).toBe(8);
+});
+
+test('a command that fails on the base exits 1 with its log, and blames nobody', async () => {
+  const { sessions, land } = await shop({ a: 'x' });
+  const result = await land([
+    '--merge',
+    '--no-sandbox',
+    '--test',
+    'sleep 60',
+    '--test-timeout',
+    '0.5',
+  ]);
+  expect(result.exitCode).toBe(1);
+  expect(result.stderr).toMatch(/no pull request is blamed[^]*timed out/);
+  expect(sessions[0]?.messages).toEqual([]);
+});
+
+test('a variable that is passed to the tests never reaches a session, and keys never reach the tests', async () => {
+  const { emulator, sessions, land } = await shop({ bug: 'x' });
+  const command =
+    'if [ -f bug ]; then echo "got $DB_LOGIN and [$GITHUB_TOKEN$JULES_API_KEY]"; false; fi';
+  const args = ['--merge', '--no-sandbox', '--test', command, '--env', 'DB_LOGIN'];
+  const { stdout, stderr } = await land(args, { DB_LOGIN: 'swordfish' });
+  expect(sessions[0]?.messages[0]).toContain('got [REDACTED] and []');
+  expect(stdout + stderr).not.toMatch(new RegExp(`swordfish|${emulator.env.GITHUB_TOKEN}`));
+});
+
+test.runIf(canTestWith('bwrap'))(
+  'tests run in the sandbox, and see only what is mounted',
+  async () => {
+    const { land } = await shop({ a: 'x' });
+    const fixtures = tempFolder({ data: 'x' });
+    const args = ['--test', `test -f ${join(fixtures, 'data')}`];
+    expect((await land(args)).exitCode).toBe(1);
+    expect((await land([...args, '--mount', fixtures])).exitCode).toBe(0);
+  },
+);
+
+test('without bubblewrap, a test command is refused before any request', async () => {
+  const { emulator, land } = await shop();
+  const { exitCode, stderr } = await land(['--test', 'true'], { PATH: tempFolder() });
+  expect([exitCode, emulator.log.list()]).toEqual([3, []]);
+  expect(stderr).toContain('--no-sandbox');
+});
+
+test.each([
+  [['--runner', 'http://127.0.0.1:1'], 3],
+  [['--runner', 'http://127.0.0.1:1', '--test', 'true'], 2],
+  [['--runner', 'http://127.0.0.1:1', '--test', 'true', '--no-sandbox'], 3],
+  [['--test', ' '], 3],
+  [['--json', '--markdown'], 3],
+  [['--base', 'nowhere'], 1],
+  [[], 0],
+])('%j exits with %i', async (args, exitCode) => {
+  expect((await (await shop()).land(args)).exitCode).toBe(exitCode);
+});
+
+async function withRunner(...changes: Edits[]) {
+  const world = await shop(...changes);
+  const { GITHUB_SERVER_URL: serverUrl, GITHUB_TOKEN: token } = world.emulator.env;
+  const cacheFolder = tempFolder();
+  const handler = new RunCommandHandler({
+    sandbox: await openSandbox(process.env, { sandbox: false }),
+    rules: new RepositoryRules({
+      allow: [serverUrl],
+      github: { serverUrl, token: async () => token },
+    }),
+    cacheFolder,
+  });
+  const login = generateLogin();
+  const server = await startEndpoint({ handler, login, cacheFolder, port: 0 });
+  onTestFinished(() => server.close());
+  const landThere = (command: string, password = login.password) =>
+    world.land(['--runner', server.url, '--test', command], { JULES_ENDPOINT_PASSWORD: password });
+  const temporary = async () =>
+    [...(await world.repository.branches()).keys()].filter((name) => name.startsWith('jules-kit/'));
+  return { ...world, landThere, temporary };
+}
+
+test('a remote runner finds the culprit, and its branch is removed even when the login is refused', async () => {
+  const { landThere, temporary } = await withRunner({ up: 'x' }, { down: 'x' });
+  expect((await landThere(NOT_BOTH, 'wrong-password')).exitCode).toBe(2);
+  expect(await temporary()).toEqual([]);
+  expect((await landThere(NOT_BOTH)).stdout).toContain('fails together with #1\n  | up meets down');
+  expect(await temporary()).toEqual([]);
+});
+
+test.each(['SIGINT', 'SIGKILL'] as const)(
+  'after %s the temporary branch does not outlast the next landing',
+  async (signal) => {
+    const { landThere, temporary } = await withRunner({ a: 'x' });
+    const mark = join(tempFolder(), 'started');
+    const command = `[ -f ${mark} ] || { echo > ${mark}; sleep 100; }`;
+    const first = landThere(command);
+    await expect.poll(() => existsSync(mark), { timeout: 60_000 }).toBe(true);
+    first.kill(signal);
+    await first;
+    expect(await temporary()).toHaveLength(signal === 'SIGINT' ? 0 : 1);
+    expect((await landThere(command)).exitCode).toBe(0);
+    expect(await temporary()).toEqual([]);
+  },
+);
