@@ -67,6 +67,15 @@ test('named pull requests need no session, but must be open against the base', a
   expect(unknown).toMatchObject({ error: { code: 'NOT_FOUND' } });
 });
 
+test('a pull request that would bring in a draft is held back with it', async () => {
+  const { emulator, land } = await shop();
+  const draft = await emulator.github.openPull(REPO, { draft: true });
+  await emulator.github.openPull(REPO, { from: draft.headRef });
+  await emulator.github.openPull(REPO);
+  const report = await land({ prs: [1, 2, 3] });
+  expect(report.outcomes).toEqual({ 1: 'draft', 2: 'built_on_held', 3: 'ready' });
+});
+
 test('16 pull requests with a clash and a failing pair land 14 in at most 8 test runs', async () => {
   const { repository, propose, proposeFiles, land } = await shop();
   await proposeFiles(14);

@@ -134,8 +134,9 @@ test('failing checks are repaired by the same session', async () => {
   const { emulator, run } = await project({ a: { onMessage: { edits: { a: 'mended' } } } });
   emulator.onRequest(() => {
     const [session] = emulator.jules.sessions();
-    if (!session?.pull || session.messages.length > 0) return;
-    emulator.github.setCheck(session.pull, { name: 'lint', conclusion: 'failure' });
+    if (!session?.pull) return;
+    const conclusion = session.patch?.includes('mended') ? 'success' : 'failure';
+    emulator.github.setCheck(session.pull, { name: 'lint', conclusion });
   });
   expect((await run()).tasks).toMatchObject([
     { state: 'merged', repairs: 1, sessions: { length: 1 } },

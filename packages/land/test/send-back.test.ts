@@ -63,6 +63,17 @@ test('failed checks go back once for a head, however often the base moves', asyn
   expect(session.messages).toEqual([expect.stringContaining('lint\nError 1')]);
 });
 
+test('a repair of failed checks is not merged before they have had time to start', async () => {
+  const { emulator, clock, propose, land } = await shop();
+  const { session, pull } = await propose({ a: 'a' }, { onMessage: { edits: { a: 'b' } } });
+  emulator.github.setCheck(pull, { name: 'lint', conclusion: 'failure' });
+  await land({ merge: true });
+  await emulator.jules.finish(session);
+  expect((await land({ merge: true })).outcomes).toEqual({ 1: 'checks_pending' });
+  clock.advance(180_000);
+  expect((await land({ merge: true })).outcomes).toEqual({ 1: 'merged' });
+});
+
 test('a log is quoted as bounded data, without secrets or control characters', async () => {
   const { propose, land } = await shop();
   const { session } = await propose({ bug: 'x' });

@@ -34,6 +34,7 @@ export interface LandOptions extends Omit<HostOptions, 'serverUrl'> {
 
 type Listener = (event: LandEvent) => void;
 
+const ABANDONED_MS = 4000;
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 
 /** Runs whole landings, one at a time for each branch. */
@@ -49,7 +50,7 @@ export class Lander {
     const { stateDir = userFolders().state, cacheDir = userFolders().cache } = options;
     this.#options = { ...options, stateDir, cacheDir };
     this.ledger = new Ledger(stateDir, services.jules);
-    this.messenger = new Messenger(services.jules, this.ledger.once, options.secrets);
+    this.messenger = new Messenger(services.jules, this.ledger, options.secrets);
   }
 
   requireRunner({ test }: Pick<LandInput, 'test'>): void {
@@ -67,14 +68,20 @@ export class Lander {
     const land = async (): Promise<LandReport> => {
       const method = input.method ?? 'merge';
       const tester = await this.#tester(input, { host, turn, onEvent }, branchKey);
-      const parts = { services: this.services, host, method, tester, onEvent };
+      const parts = {
+        services: { ...this.services, messenger: this.messenger },
+        host,
+        method,
+        tester,
+        onEvent,
+      };
       const report = await new Landing(parts, input, base).run();
       if (input.merge && input.sendBack && !report.problem) {
         await this.#sendBack(report, onEvent, signal);
       }
       return report;
     };
-    const first = withLock(turn, () => attempt(land), { waitMs: 0, signal });
+    const first = withLock(turn, () => attempt(land), { waitMs: 0, staleMs: ABANDONED_MS, signal });
     return first.then(unwrap, (error: unknown) => {
       if (!isKitError(error, 'LOCKED')) throw error;
       onEvent({ type: 'waiting' });
@@ -82,7 +89,11 @@ export class Lander {
         base = await host.branch(base.name);
         return land();
       };
-      return withLock(turn, afterTheOther, { waitMs: LONGEST_WAIT_MS, signal });
+      return withLock(turn, afterTheOther, {
+        waitMs: LONGEST_WAIT_MS,
+        staleMs: ABANDONED_MS,
+        signal,
+      });
     });
   }
 

@@ -4,7 +4,7 @@ import type { HostedRepository } from '@jules-kit/merge-conflict';
 import type { MergeMethod, SessionPull } from '@jules-kit/pr';
 import { hold, numberOf } from '../plan/holds.js';
 import { makePlan, type Plan } from '../plan/plan.js';
-import { changeSince, type Services, type Snapshot, takeSnapshot } from '../plan/snapshot.js';
+import { changeSince, type Snapshot, type Sources, takeSnapshot } from '../plan/snapshot.js';
 import { passed } from '../testing/test-history.js';
 import type { Tester } from '../testing/tester.js';
 import { NoVerdict } from '../testing/trials.js';
@@ -16,7 +16,7 @@ import type { Hold, LandEvent, LandReport, PullReport } from './types.js';
 const MAX_FRUITLESS_PLANS = 5;
 
 export interface LandingParts {
-  services: Services;
+  services: Sources;
   host: HostedRepository;
   method: MergeMethod;
   tester?: Tester;

@@ -11,6 +11,8 @@ export type HoldReason =
   | 'session_cancelled'
   | 'checks_pending'
   | 'checks_failing'
+  /** It contains the commits of another pull request that is held back. */
+  | 'built_on_held'
   | 'duplicate'
   | 'empty'
   | 'conflict'

@@ -1,16 +1,24 @@
 import { invalid, unwrap } from '@jules-kit/core';
 import type { NamedCommit } from '@jules-kit/git';
-import { type JulesClient, SessionWatcher } from '@jules-kit/jules-client';
+import { type JulesClient, millisOf, SessionWatcher } from '@jules-kit/jules-client';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import { ChecksHandler, type GitHub, ListOpenPullsHandler, type SessionPull } from '@jules-kit/pr';
 import { MAX_PULLS } from '../land/schema.js';
 import type { Hold } from '../land/types.js';
-import { checksHold, pullHold, sessionHold } from './holds.js';
+import type { Messenger } from '../send-back/messenger.js';
+import { checksHold, hold, pullHold, sessionHold } from './holds.js';
 
 export interface Services {
   github: GitHub;
   jules: JulesClient;
 }
+
+export interface Sources extends Services {
+  messenger: Messenger;
+}
+
+/** How long after a repair its checks may take to appear. */
+const CHECKS_LAG_MS = 2 * 60_000;
 
 export interface Entry {
   pull: SessionPull;
@@ -25,7 +33,7 @@ export interface Snapshot {
 }
 
 export async function takeSnapshot(
-  { github, jules }: Services,
+  { github, jules, messenger }: Sources,
   host: HostedRepository,
   base: NamedCommit,
   prs: number[],
@@ -56,7 +64,14 @@ export async function takeSnapshot(
   );
   for (const entry of open) {
     const found = checks[entry.pull.headSha];
-    entry.hold = found && checksHold(found);
+    const idleMs = jules.serverTime() - millisOf(entry.pull.session?.updateTime);
+    const due =
+      found?.state === 'none' && idleMs < CHECKS_LAG_MS && messenger.hadFailingChecks(entry.pull);
+    entry.hold = due
+      ? hold('checks_pending', 'failed its checks before, and they have not started again', {
+          checks: [],
+        })
+      : found && checksHold(found);
   }
   return { base, entries };
 }

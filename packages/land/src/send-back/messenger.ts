@@ -1,6 +1,7 @@
 import { digest, parseRepository, repositoryKey } from '@jules-kit/core';
-import type { Once } from '@jules-kit/dispatch';
+import type { Journal, Ledger } from '@jules-kit/dispatch';
 import { FIELDS, type JulesClient } from '@jules-kit/jules-client';
+import * as z from 'zod';
 import type { Hold, LandEvent, PullReport } from '../land/types.js';
 import { repairMessage } from './message.js';
 
@@ -22,11 +23,20 @@ export function repairKey(repo: string, { number, head, hold }: RepairablePull):
 
 /** Sends pull requests back to their sessions, once for each head commit and cause. */
 export class Messenger {
+  /** The URLs of the pull requests that were sent back for their checks. */
+  readonly #failedChecks: Journal<true>;
+
   constructor(
     private readonly jules: JulesClient,
-    private readonly once: Once,
+    private readonly ledger: Ledger,
     private readonly secrets: Iterable<string> = [],
-  ) {}
+  ) {
+    this.#failedChecks = ledger.journal('failed-checks', z.literal(true));
+  }
+
+  hadFailingChecks({ url }: { url: string }): boolean {
+    return this.#failedChecks.get(url) === true;
+  }
 
   async sendBack(
     { repo, base }: { repo: string; base: string },
@@ -38,7 +48,8 @@ export class Messenger {
     const key = repairKey(repo, pull);
     const text = repairMessage(pull, base, key, this.secrets);
     let when: 'now' | 'earlier' = 'earlier';
-    await this.once.perform(key, {
+    if (pull.hold.checks && !this.hadFailingChecks(pull)) this.#failedChecks.set(pull.url, true);
+    await this.ledger.once.perform(key, {
       signal,
       send: async (beforeSend) => {
         if (await this.#wasTold(id, key, signal)) return { id };
