@@ -77,6 +77,10 @@ export const app: App = {
       summary: 'Plan tasks, confirm, and dispatch them',
       load: () => import('./commands/auto.js'),
     },
+    mcp: {
+      summary: 'Serve these tools to an MCP host over stdio',
+      load: () => import('./commands/mcp.js'),
+    },
     schema: {
       summary: 'Print the JSON Schema of task files',
       load: () => import('./commands/schema.js'),

@@ -12,11 +12,13 @@ async function targetChecks(client: JulesClient, context: Context): Promise<Chec
     'source',
     async () => {
       if (source === NO_SOURCE) return 'Tasks that name no source run without a repository.';
-      if (source) return `${(await client.resolveSource(source, { signal })).name} is connected.`;
+      const { target, problem } = await checkTarget(client, { source }, signal);
+      if (target) return `${target.source} is connected.`;
+      if (problem) throw invalid(problem);
       const message = 'No default source: a task that names none runs without a repository.';
       return { message, fix: 'Set JULES_DEFAULT_SOURCE to one of "jules-dispatch sources".' };
     },
-    { fix: 'Connect the repository at https://jules.google.com.' },
+    { fix: 'Connect the repository, or change JULES_DEFAULT_SOURCE.' },
   );
   if (sourceCheck.status !== 'pass' || source === NO_SOURCE) return [sourceCheck];
   const branchCheck = await check(

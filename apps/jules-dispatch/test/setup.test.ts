@@ -1,0 +1,115 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import shippedSchema from '../task-file.schema.json';
+import { project, yamlOf } from './support.js';
+
+const git = ({ cwd, env }, ...args: string[]) =>
+  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+
+describe('init', () => {
+  test('keeps other lines and every backup, prints no key and makes no request', async () => {
+    const before = '# mine\r\nDATABASE_URL=postgres://db\r\nJULES_API_KEY=old-secret-key\r\n';
+    const { run, runJson, user, emulator } = await project({ '.env': before });
+    const read = (name) => readFileSync(join(user.cwd, name), 'utf8');
+    const { stdout, stderr } = await run([
+      'init',
+      '--api-key',
+      'new-secret-key',
+      '-s',
+      'acme/shop',
+      '--json',
+    ]);
+    expect(JSON.parse(stdout)).toMatchObject({
+      created: false,
+      backed: true,
+      values: { source: 'sources/github/acme/shop' },
+    });
+    expect(stdout + stderr).not.toContain('secret-key');
+    expect(read('.env')).toBe(
+      `${before.replace('old', 'new')}JULES_DEFAULT_SOURCE=sources/github/acme/shop\r\n`,
+    );
+    expect((await runJson(['init', '-b', 'develop'])).backupPath).toBe(
+      join(user.cwd, '.env.backup.1'),
+    );
+    expect(read('.env')).toMatch(/new-secret-key[^]*JULES_DEFAULT_BRANCH=develop/);
+    expect(read('.env.backup')).toBe(before);
+    if (process.platform !== 'win32')
+      expect(statSync(join(user.cwd, '.env.backup')).mode & 0o077).toBe(0);
+    expect(emulator.log.list()).toEqual([]);
+  });
+
+  test("takes the checkout's remote, and keeps the key out of git", async () => {
+    const { runJson, user } = await project({ '.gitignore': 'dist' });
+    git(user, 'init');
+    git(user, 'remote', 'add', 'origin', 'git@github.com:acme/blog.git');
+    expect(await runJson(['init', '--api-key', 'first-key'])).toMatchObject({
+      created: true,
+      values: { source: 'sources/github/acme/blog' },
+    });
+    await runJson(['init', '--api-key', 'second-key']);
+    expect(git(user, 'status', '--porcelain')).toBe('?? .gitignore\n');
+    expect(readFileSync(join(user.cwd, '.gitignore'), 'utf8')).toBe('dist\n.env\n.env.backup*\n');
+  });
+
+  test('needs a key where it cannot ask for one', async () => {
+    const { runJson } = await project();
+    expect(await runJson(['init'])).toMatchObject({
+      exitCode: 3,
+      error: { code: 'NON_INTERACTIVE' },
+    });
+  });
+});
+
+describe('doctor', () => {
+  const troubles = ({ checks }) =>
+    Object.fromEntries(
+      checks.filter(({ status }) => status !== 'pass').map((check) => [check.name, check]),
+    );
+
+  test('passes a good set-up, and then sees unpushed work', async () => {
+    const { runJson, run, user, emulator } = await project(
+      {},
+      { repositories: { 'acme/shop': { files: { 'tasks/a.yaml': yamlOf(2) } } } },
+    );
+    git(user, 'clone', emulator.repository('acme/shop').path, '.');
+    const report = await runJson(['doctor']);
+    expect([report.exitCode, troubles(report)]).toEqual([0, {}]);
+    expect(report.checks.map(({ name }) => name).join(' ')).toBe(
+      'node_version npm git api_key configuration api_connectivity source branch ledger unpushed_work github task_file',
+    );
+    git(user, 'commit', '--allow-empty', '-m', 'Local');
+    writeFileSync(join(user.cwd, 'new.txt'), '');
+    expect((await run(['doctor'])).stdout).toMatch(
+      /warn +unpushed_work .*1 unpushed commit, 1 uncommitted file.*\n +Fix: /,
+    );
+  });
+
+  test.each([
+    ['api_key', { JULES_API_KEY: '' }, [], 2],
+    ['api_connectivity', { JULES_API_KEY: 'wrong-key' }, [], 2],
+    ['configuration', { JULES_AUTO_MODE: 'manual' }, [], 3],
+    ['source', { JULES_DEFAULT_SOURCE: 'acme/gone' }, [], 3],
+    ['branch', { JULES_DEFAULT_BRANCH: 'unpushed' }, [], 3],
+    ['github', { GITHUB_TOKEN: 'wrong-token' }, [], 0],
+    ['task_file', {}, ['--task-file', 'bad.yaml'], 3],
+  ])('names a problem with %s, and its fix', async (name, env, flags, exitCode) => {
+    const { runJson } = await project({ 'bad.yaml': 'title: A' });
+    const report = await runJson(['doctor', ...flags], { env });
+    expect(troubles(report)).toEqual({
+      [name]: expect.objectContaining({ fix: expect.any(String) }),
+    });
+    expect(report.exitCode).toBe(exitCode);
+  });
+});
+
+test('the shipped JSON Schema is the one that the schema command prints', async () => {
+  const { run } = await project();
+  expect(JSON.parse((await run(['schema'])).stdout)).toEqual(shippedSchema);
+});
