@@ -145,6 +145,9 @@ importers:
       '@jules-kit/terminal':
         specifier: workspace:^
         version: link:../../tooling/cli
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

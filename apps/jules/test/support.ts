@@ -1,0 +1,90 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import {
+  binaryPath,
+  newUser,
+  type RunOptions,
+  tempFolder,
+  testEmulator,
+  type User,
+} from '@jules-kit/e2e';
+import type { EmulatorOptions } from '@jules-kit/emulator';
+import { shellQuote } from '@jules-kit/core';
+import { expect, onTestFinished, vi } from 'vitest';
+
+export const repo = 'acme/shop';
+export const HOLD = { workMs: Infinity };
+export const SHOP = { repositories: { [repo]: { files: { 'cart.js': 'one\n' } } } };
+
+/** An emulator that knows `acme/shop`, with git only when `repositories` is given, and a user. */
+export async function setUp(options: EmulatorOptions = {}, variables: User['env'] = {}) {
+  const emulator = await testEmulator(options);
+  if (!options.repositories) emulator.addSource(repo);
+  const user = newUser({ ...emulator.env, GITHUB_PACE_MS: '0', TZ: 'UTC', ...variables });
+  /** A string is split at spaces. */
+  const jules = (args: string | string[], run?: RunOptions) =>
+    user.run(
+      'jules',
+      [args].flatMap((given) => (typeof given === 'string' ? given.split(' ') : given)),
+      run,
+    );
+  const text = async (args: string | string[], run?: RunOptions) => {
+    const { exitCode, stdout, stderr } = await jules(args, run);
+    expect({ exitCode, stderr: exitCode ? stderr : '' }).toEqual({ exitCode: 0, stderr: '' });
+    return stdout;
+  };
+  const json = async (args: string | string[], run?: RunOptions) =>
+    JSON.parse(await text(typeof args === 'string' ? `${args} --json` : [...args, '--json'], run));
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', ...args], {
+      cwd: user.cwd,
+      env: user.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  // From the folder, because a blocking git would wait for this process's own server.
+  const clone = () => {
+    const { path, cloneUrl } = emulator.repository(repo);
+    git('clone', path, '.');
+    git('remote', 'set-url', 'origin', cloneUrl);
+  };
+  const creates = () =>
+    emulator.log.list({ method: 'POST', path: '/sessions' }).map(({ body }) => body);
+  return { emulator, user, jules, text, json, git, clone, creates };
+}
+
+export function eventually<Value>(check: () => Value | Promise<Value>) {
+  return vi.waitFor(check, { timeout: 60_000, interval: 50 });
+}
+
+/** Runs a program in a real terminal of 80 columns, which stays open after it. */
+export function inTerminal(user: User, command: string[]) {
+  const socket = join(tempFolder(), 'tmux');
+  const env = { ...user.env, LANG: 'C.UTF-8', SHELL: '/bin/sh' };
+  const tmux = (...args: string[]) =>
+    execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...args], {
+      cwd: user.cwd,
+      env,
+      encoding: 'utf8',
+    });
+  tmux(
+    'new-session',
+    '-d',
+    '-x',
+    '80',
+    '-y',
+    '50',
+    `${command.map(shellQuote).join(' ')}; echo "exit $?"; cat`,
+  );
+  onTestFinished(() => void tmux('kill-server'));
+  const screen = () => tmux('capture-pane', '-p', '-J');
+  return {
+    screen,
+    shows: (text: string) => eventually(() => expect(screen()).toContain(text)),
+    type: (...keys: string[]) => tmux('send-keys', ...keys),
+  };
+}
+
+export function julesInTerminal(user: User, args: string) {
+  return inTerminal(user, [process.execPath, binaryPath('jules'), ...args.split(' ')]);
+}
