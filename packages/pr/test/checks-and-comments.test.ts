@@ -50,12 +50,14 @@ describe('checks', () => {
     });
   });
 
-  test('a branch tells of its queue', async () => {
+  test('a branch tells of its queue and its default method', async () => {
     const { github, repository } = await setUpPull();
     repository.rules.main = { mergeQueue: true };
+    repository.mergeMethods = ['rebase', 'squash'];
     expect(unwrap(await new BranchRulesHandler(github).execute({ repo, branch: 'main' }))).toEqual({
       mergeQueue: true,
       requiredChecks: [],
+      method: 'squash',
       headSha: await repository.head('main'),
     });
   });

@@ -4,7 +4,12 @@ import { isLostReply } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';
 import { CommitIdSchema, type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
 import { RepositoryApi } from '../pulls/repository-api.js';
-import { type MergeMethod, MergeMethodSchema, readRulesets } from '../rules/branch-rules.js';
+import {
+  defaultMethod,
+  type MergeMethod,
+  MergeMethodSchema,
+  readRulesets,
+} from '../rules/branch-rules.js';
 import { BASE_MOVED, type MergeVerdict, refusalFrom, verdictFrom } from './outcome.js';
 import { enqueue } from './queue.js';
 
@@ -26,19 +31,8 @@ const MAX_TRIES = 3;
 const MAX_LOOKS = 10;
 
 async function chooseRoute(api: RepositoryApi, base: string, asked?: MergeMethod): Promise<Route> {
-  const [{ mergeQueue, methods }, repository] = await Promise.all([
-    readRulesets(api, base),
-    asked ? undefined : api.octokit.repos.get(api.scope),
-  ]);
-  if (mergeQueue) return 'queue';
-  const {
-    allow_merge_commit: merge,
-    allow_squash_merge: squash,
-    allow_rebase_merge: rebase,
-  } = repository?.data ?? {};
-  return (
-    asked ?? methods.find((method) => ({ merge, squash, rebase })[method] !== false) ?? 'merge'
-  );
+  const { mergeQueue, methods } = await readRulesets(api, base);
+  return mergeQueue ? 'queue' : (asked ?? defaultMethod(api, methods));
 }
 
 async function send(

@@ -50,29 +50,46 @@ export async function readRulesets(api: RepositoryApi, branch: string): Promise<
   };
 }
 
-export interface BranchRules extends Omit<Rulesets, 'methods'> {
-  /** The branch's present commit. */
-  headSha: string;
+/** The first method that both the rulesets and the repository's settings allow. */
+export async function defaultMethod(
+  api: RepositoryApi,
+  methods: MergeMethod[],
+): Promise<MergeMethod> {
+  const { data } = await api.octokit.repos.get(api.scope);
+  // A token that may not see these settings gets none of them.
+  const allowed = {
+    merge: data.allow_merge_commit,
+    squash: data.allow_squash_merge,
+    rebase: data.allow_rebase_merge,
+  };
+  return methods.find((method) => allowed[method] !== false) ?? 'merge';
 }
 
-/** Rulesets and the older branch protection together. */
-export async function readBranchRules(api: RepositoryApi, branch: string): Promise<BranchRules> {
-  const [{ mergeQueue, requiredChecks }, { data }] = await Promise.all([
+/** Rulesets and the older branch protection together, and the branch's present commit. */
+export async function readBranchRules(
+  api: RepositoryApi,
+  branch: string,
+): Promise<Rulesets & { headSha: string }> {
+  const [rulesets, { data }] = await Promise.all([
     readRulesets(api, branch),
     api.octokit.repos.getBranch({ ...api.scope, branch }),
   ]);
   const protection = data.protection?.required_status_checks;
   const older = protection?.enforcement_level === 'off' ? [] : (protection?.contexts ?? []);
-  return {
-    mergeQueue,
-    requiredChecks: [...new Set([...requiredChecks, ...older])],
-    headSha: data.commit.sha,
-  };
+  const requiredChecks = [...new Set([...rulesets.requiredChecks, ...older])];
+  return { ...rulesets, requiredChecks, headSha: data.commit.sha };
+}
+
+export interface BranchRules extends Omit<Rulesets, 'methods'> {
+  /** The branch's present commit. */
+  headSha: string;
+  /** What a direct merge uses when no method is given. */
+  method: MergeMethod;
 }
 
 export const BranchRulesInputSchema = z.object({ repo: RepositorySchema, branch: BranchSchema });
 
-/** Whether a branch has a merge queue, and which checks it requires. */
+/** Whether a branch has a merge queue, which checks it requires, and how it is merged into. */
 export class BranchRulesHandler extends Handler<typeof BranchRulesInputSchema, BranchRules> {
   protected readonly schema = BranchRulesInputSchema;
 
@@ -84,6 +101,8 @@ export class BranchRulesHandler extends Handler<typeof BranchRulesInputSchema, B
     { repo, branch }: z.output<typeof BranchRulesInputSchema>,
     { signal }: ExecuteOptions,
   ): Promise<BranchRules> {
-    return readBranchRules(await RepositoryApi.open(this.github, repo, signal), branch);
+    const api = await RepositoryApi.open(this.github, repo, signal);
+    const { methods, ...rules } = await readBranchRules(api, branch);
+    return { ...rules, method: await defaultMethod(api, methods) };
   }
 }
