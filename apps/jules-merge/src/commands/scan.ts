@@ -3,7 +3,7 @@ import { ScanInputSchema, scanMarkdown } from '@jules-kit/merge-conflict';
 import { defineCommand, EXIT } from '@jules-kit/terminal';
 import { connectScan } from '@jules-kit/terminal/conflicts';
 import * as z from 'zod';
-import { chooseRepository } from '../connections.js';
+import { chooseRepository } from '../choose-repository.js';
 import { printScan } from '../scan-text.js';
 
 const EXITS = { clean: EXIT.done, conflict: EXIT.conflicts, incomplete: EXIT.partial };

@@ -17,7 +17,7 @@ import {
   MarkdownFlag,
   TestRunnerSchema,
 } from '@jules-kit/terminal/landing';
-import { chooseRepository } from '../connections.js';
+import { chooseRepository } from '../choose-repository.js';
 
 const COLOURS = { merged: style.green, queued: style.cyan, ready: style.green, held: style.yellow };
 
