@@ -5,7 +5,7 @@ export const STDIN = '-';
 
 /** A file saved on Windows reads like any other. Mixed line ends are meant, as in a quoted patch. */
 function withPlainLineEnds(text: string): string {
-  return /(?<!\r)\n/.test(text) ? text : text.replaceAll('\r\n', '\n');
+  return /(?<!\r)\n/.test(text) ? text : text.replace(/\r\n?/g, '\n');
 }
 
 /** The text of a file, or of standard input for `-`. */

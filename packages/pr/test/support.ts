@@ -1,15 +1,11 @@
-import { testClock } from '@jules-kit/e2e';
-import { type EmulatorOptions, startEmulator } from '@jules-kit/emulator';
-import { JulesClient } from '@jules-kit/jules-client';
+import { simulation } from '@jules-kit/e2e';
+import type { Emulator, EmulatorOptions } from '@jules-kit/emulator';
 import { GitHub, type GitHubOptions } from '@jules-kit/pr';
-import { onTestFinished } from 'vitest';
 
 export const repo = 'acme/shop';
 
 export async function setUp(options: EmulatorOptions = {}) {
-  const clock = testClock();
-  const emulator = await startEmulator({ now: clock.now, ...options });
-  onTestFinished(() => emulator.close());
+  const { emulator, clock, client: jules } = await simulation(options);
   const { env } = emulator;
   const connect = (overrides: GitHubOptions = {}) =>
     new GitHub({
@@ -20,7 +16,6 @@ export async function setUp(options: EmulatorOptions = {}) {
       clock,
       ...overrides,
     });
-  const jules = new JulesClient({ apiKey: env.JULES_API_KEY, baseUrl: env.JULES_BASE_URL, clock });
   return { emulator, clock, connect, github: connect(), jules };
 }
 
@@ -37,6 +32,6 @@ export async function setUpPull(options: EmulatorOptions = {}) {
   };
 }
 
-export function requestsTo(emulator: Awaited<ReturnType<typeof startEmulator>>, method: string) {
+export function requestsTo(emulator: Emulator, method: string) {
   return emulator.log.list({ service: 'github', method });
 }

@@ -50,9 +50,7 @@ export default defineCommand({
     });
     const files = summarizePatch(patch.unidiffPatch);
     if (context.json) return out.json({ ok: true, sessionId, ...applied, files });
-    out.line(
-      `Switched to the new branch ${style.bold(branch)}, with the patch as commit ${applied.commit.slice(0, 7)}.`,
-    );
-    out.line(totalsText(files));
+    out.line(`Switched to the new branch ${style.bold(branch)}`);
+    out.line(`Committed ${applied.commit.slice(0, 7)}: ${totalsText(files)}`);
   },
 });

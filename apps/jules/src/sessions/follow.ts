@@ -11,18 +11,10 @@ import {
 import { type Context, EXIT, statusText, style } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { fieldLines, indented, titleText } from '../fields.js';
-import {
-  activityLines,
-  adviceFor,
-  clockText,
-  commandText,
-  correctionOf,
-  stateText,
-} from './text.js';
+import { adviceFor, briefLines, clockText, commandText, correctionOf, stateText } from './text.js';
 
 const DEFAULT_POLL_SECONDS = 5;
 const BACKLOG = 20;
-const MAX_MESSAGE = 2000;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 120;
 
@@ -66,7 +58,7 @@ async function showProgress({
     else if (activityText(event.activity) || !event.activity.progressUpdated) {
       const time = style.dim(`[${clockText(event.activity.createTime)}]`);
       out.note(
-        `${time} ${event.activity.userMessaged ? 'You: ' : ''}${activityLines(event.activity, '        ', MAX_MESSAGE)}`,
+        `${time} ${event.activity.userMessaged ? 'You: ' : ''}${briefLines(event.activity)}`,
       );
     }
   };
@@ -144,7 +136,7 @@ export async function followSession(
   if (failure && !row && !known.state) throw KitError.from(failure);
   report(known, followed, context);
 
-  const suggestion = `The session was not stopped. Run: ${commandText(context, `sessions watch ${known.id}`)}`;
+  const suggestion = `The session was not stopped.\nRun: ${commandText(context, `sessions watch ${known.id}`)}`;
   if (failure)
     throw recode(KitError.from(failure), failure.code, `Stopped following session ${known.id}. `, {
       suggestion,

@@ -9,19 +9,10 @@ import {
 } from '@jules-kit/jules-client';
 import { type Context, connectJules, defineCommand, style } from '@jules-kit/terminal';
 import { fieldLines, titleText } from '../fields.js';
-import {
-  activityLines,
-  adviceFor,
-  clockText,
-  commandText,
-  correctionOf,
-  stateText,
-} from './text.js';
-
-const MAX_MESSAGE = 2000;
+import { adviceFor, briefLines, clockText, commandText, correctionOf, stateText } from './text.js';
 
 function activityLine(activity: Activity): string {
-  const text = activityLines(activity, '        ', MAX_MESSAGE);
+  const text = briefLines(activity);
   const who = activity.agentMessaged ? 'Jules' : activity.userMessaged && 'You';
   const said = who && activityText(activity) ? `${who} messaged: "${text}"` : text;
   return `${style.dim(`[${clockText(activity.createTime)}]`)} ${said}`;

@@ -1,4 +1,4 @@
-import { oneLine, repositoryName } from '@jules-kit/core';
+import { clip, oneLine, repositoryName } from '@jules-kit/core';
 import {
   ListSessionsHandler,
   ListSessionsInputSchema,
@@ -13,6 +13,9 @@ import { writeRows } from '../rows.js';
 import { ageText, stateText } from './text.js';
 
 const REPOLESS = '(repoless)';
+const ID_WIDTH = 20;
+const AGE_WIDTH = 4;
+const REPO_SHARE = 0.2;
 
 function plainCells(session: Session): string[] {
   return [
@@ -23,24 +26,49 @@ function plainCells(session: Session): string[] {
   ];
 }
 
-function terminalCells(session: Session): string[] {
+function repoText(session: Session): string {
   const repository = sessionRepository(session);
-  return [
-    stateText(session.state),
-    session.id,
-    ageText(session.createTime),
-    repository ? repositoryName(repository) : oneLine(session.sourceContext?.source ?? REPOLESS),
-    `${session.archived ? '[archived] ' : ''}${titleText(session.title)}`,
-  ];
+  return repository
+    ? repositoryName(repository)
+    : oneLine(session.sourceContext?.source ?? REPOLESS);
 }
 
-async function writeTable(out: Output, pages: AsyncIterable<Session[]>): Promise<void> {
-  let header: string[] | undefined = ['STATE', 'ID', 'AGE', 'REPO', 'TITLE'];
+/** Lays out page after page. A column never narrows, so that the pages read as one table. */
+function terminalRows(withRepo: boolean, columns: number): (page: Session[]) => string[][] {
+  let stateWidth = 0;
+  let repoWidth = 0;
+  const maxRepo = Math.floor(columns * REPO_SHARE);
+  return (page) => {
+    stateWidth = Math.max(stateWidth, ...page.map(({ state = '' }) => state.length));
+    repoWidth = Math.max(repoWidth, ...page.map((session) => repoText(session).length));
+    return page.map((session) => [
+      stateText(session.state) + ' '.repeat(stateWidth - (session.state?.length ?? stateWidth)),
+      session.id.padEnd(ID_WIDTH),
+      ageText(session.createTime).padStart(AGE_WIDTH),
+      ...(withRepo ? [clip(repoText(session), maxRepo).padEnd(Math.min(repoWidth, maxRepo))] : []),
+      `${session.archived ? '[archived] ' : ''}${titleText(session.title)}`,
+    ]);
+  };
+}
+
+async function writeTable(
+  out: Output,
+  pages: AsyncIterable<Session[]>,
+  withRepo: boolean,
+): Promise<void> {
+  const rowsOf = out.stdout.isTTY
+    ? terminalRows(withRepo, out.stdout.columns || 80)
+    : (page: Session[]) => page.map(plainCells);
+  let header: string[] | undefined = [
+    'STATE',
+    'ID',
+    ' AGE',
+    ...(withRepo ? ['REPO'] : []),
+    'TITLE',
+  ];
+  const flexible = [header.length - 1];
   for await (const page of pages) {
-    await writeRows(out, page.map(out.stdout.isTTY ? terminalCells : plainCells), {
-      header,
-      flexible: [3, 4],
-    });
+    await writeRows(out, rowsOf(page), { header, flexible });
     header = undefined;
   }
   if (header) out.note('No sessions match.');
@@ -71,6 +99,6 @@ export default defineCommand({
       { ...query, repo: await resolveRepo(query.repo, context), detail },
       { signal },
     );
-    await (json ? out.jsonArray(sessionsOf(pages)) : writeTable(out, pages));
+    await (json ? out.jsonArray(sessionsOf(pages)) : writeTable(out, pages, !query.repo));
   },
 });

@@ -9,6 +9,7 @@ import {
 import { type Context, statusText, style } from '@jules-kit/terminal';
 import { indented } from '../fields.js';
 
+const MAX_BRIEF = 2000;
 const COLOUR_OF_STATE: Record<string, (text: string) => string> = {
   QUEUED: style.cyan,
   PLANNING: style.cyan,
@@ -53,6 +54,11 @@ export function activityLines(activity: Activity, indent: string, maxLength = In
   return indented(text, indent).trimStart();
 }
 
+/** The same after a time of day, and cut where it is very long. */
+export function briefLines(activity: Activity): string {
+  return activityLines(activity, ' '.repeat('[12:00] '.length), MAX_BRIEF);
+}
+
 /** A command of this binary to suggest, for the same account. */
 export function commandText({ globals }: Context, words: string): string {
   return ['jules', globals.profile && `--profile ${globals.profile}`, words]
@@ -65,11 +71,11 @@ export function adviceFor(row: SessionRow, context: Context): string | undefined
   const run = (command: string, rest = ''): string =>
     `Run: ${commandText(context, `sessions ${command} ${row.sessionId}${rest}`)}`;
   if (row.attention) return row.attention;
-  if (row.status === 'awaiting_plan') return `The plan waits for your approval. ${run('approve')}`;
+  if (row.status === 'awaiting_plan') return `The plan waits for your approval.\n${run('approve')}`;
   if (row.status === 'awaiting_user_feedback')
-    return `Jules has a question. ${run('reply', ' "<answer>"')}`;
-  if (row.status === 'paused') return `The session is paused. ${run('message', ' "<text>"')}`;
+    return `Jules has a question.\n${run('reply', ' "<answer>"')}`;
+  if (row.status === 'paused') return `The session is paused.\n${run('message', ' "<text>"')}`;
   return row.outcome === 'patch'
-    ? `It made a patch and no pull request. ${run('apply')}`
+    ? `It made a patch and no pull request.\n${run('apply')}`
     : undefined;
 }

@@ -25,7 +25,8 @@ export const ListSessionsInputSchema = z.object({
     .describe('What a table needs, everything but patch bodies, or everything'),
 });
 
-const MAX_PAGE_SIZE = 100;
+// A page of whole sessions can be tens of megabytes, and is held in memory.
+const PAGE_SIZES = { row: 100, summary: 100, full: 30 };
 const MASKS = {
   row: 'id,title,state,archived,createTime,sourceContext/source',
   summary: FIELDS.sessionSummary,
@@ -51,7 +52,8 @@ export class ListSessionsHandler extends ClientHandler<
     const inRepo = inRepository(repo);
     const matches = (session: Session): boolean =>
       inRepo(session) && !isTooOld(session) && (state === 'ALL' || state === stateOf(session));
-    const pageSize = repo || state !== 'ALL' ? MAX_PAGE_SIZE : Math.min(limit, MAX_PAGE_SIZE);
+    const isFiltered = repo !== undefined || state !== 'ALL';
+    const pageSize = Math.min(PAGE_SIZES[detail], isFiltered ? Infinity : limit);
 
     let room = limit;
     for await (const { sessions } of this.client.sessionPages({

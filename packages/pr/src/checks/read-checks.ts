@@ -1,14 +1,8 @@
-import {
-  BranchSchema,
-  clip,
-  type ExecuteOptions,
-  Handler,
-  RepositorySchema,
-} from '@jules-kit/core';
+import { BranchSchema, clip, RepositorySchema } from '@jules-kit/core';
 import * as z from 'zod';
-import type { GitHub } from '../github/github.js';
 import { CommitIdSchema } from '../pulls/pull.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 import { readBranchRules } from '../rules/branch-rules.js';
 import { type Checks, type ReportedCheck, summarizeChecks } from './summarize.js';
 
@@ -74,17 +68,16 @@ export const ChecksInputSchema = z.object({
 });
 
 /** Passing checks do not show that a pull request is tested: a conflict keeps most from starting. */
-export class ChecksHandler extends Handler<typeof ChecksInputSchema, Record<string, Checks>> {
+export class ChecksHandler extends RepositoryHandler<
+  typeof ChecksInputSchema,
+  Record<string, Checks>
+> {
   protected readonly schema = ChecksInputSchema;
 
-  constructor(private readonly github: GitHub) {
-    super();
-  }
-
-  protected async run(
-    { repo, base, heads }: z.output<typeof ChecksInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { base, heads }: z.output<typeof ChecksInputSchema>,
   ): Promise<Record<string, Checks>> {
-    return readChecks(await RepositoryApi.open(this.github, repo, signal), heads, base);
+    return readChecks(api, heads, base);
   }
 }

@@ -1,25 +1,19 @@
-import { type ExecuteOptions, Handler } from '@jules-kit/core';
 import type * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
-import type { GitHub } from '../github/github.js';
 import { type Pull, PullInputSchema, toPull } from '../pulls/pull.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 
 const MAX_TRIES = 3;
 
 /** Closes a pull request and keeps its branch. One that is merged or closed is given as it is. */
-export class ClosePullHandler extends Handler<typeof PullInputSchema, Pull> {
+export class ClosePullHandler extends RepositoryHandler<typeof PullInputSchema, Pull> {
   protected readonly schema = PullInputSchema;
 
-  constructor(private readonly github: GitHub) {
-    super();
-  }
-
-  protected async run(
-    { repo, number }: z.output<typeof PullInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { number }: z.output<typeof PullInputSchema>,
   ): Promise<Pull> {
-    const api = await RepositoryApi.open(this.github, repo, signal);
     for (let tries = 1; ; tries++) {
       const pull = await api.pull(number);
       if (pull.state !== 'open') return pull;

@@ -1,9 +1,9 @@
-import { digest, type ExecuteOptions, Handler, recode } from '@jules-kit/core';
+import { digest, recode } from '@jules-kit/core';
 import * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
-import type { GitHub } from '../github/github.js';
 import { PullInputSchema } from '../pulls/pull.js';
-import { PAGE_SIZE, RepositoryApi } from '../pulls/repository-api.js';
+import { PAGE_SIZE, type RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 
 // GitHub takes 65,536; the rest is room for the mark of a key.
 const MAX_BODY = 65_400;
@@ -41,18 +41,13 @@ async function findComment(
 }
 
 /** Posts a comment. One whose reply is lost is looked for, and never sent again. */
-export class CommentHandler extends Handler<typeof CommentInputSchema, CommentData> {
+export class CommentHandler extends RepositoryHandler<typeof CommentInputSchema, CommentData> {
   protected readonly schema = CommentInputSchema;
 
-  constructor(private readonly github: GitHub) {
-    super();
-  }
-
-  protected async run(
-    { repo, number, body: text, key }: z.output<typeof CommentInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { number, body: text, key }: z.output<typeof CommentInputSchema>,
   ): Promise<CommentData> {
-    const api = await RepositoryApi.open(this.github, repo, signal);
     // The comment call would also take the number of an issue.
     const pull = await api.pull(number);
     const mark = key && `<!-- jules-kit ${digest(key)} -->`;

@@ -1,17 +1,11 @@
-import {
-  BranchSchema,
-  type ExecuteOptions,
-  Handler,
-  KitError,
-  PullNumberSchema,
-  RepositorySchema,
-} from '@jules-kit/core';
+import { BranchSchema, KitError, PullNumberSchema, RepositorySchema } from '@jules-kit/core';
 import type { JulesClient, Session } from '@jules-kit/jules-client';
 import * as z from 'zod';
 import type { GitHub } from '../github/github.js';
 import type { Pull } from '../pulls/pull.js';
 import { readOpenPulls, readPulls } from '../pulls/read-pulls.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 import { sessionsOfPulls } from '../pulls/sessions.js';
 
 export const OpenPullsInputSchema = z.object({
@@ -35,31 +29,30 @@ export interface SessionPull extends Pull {
  * A repository's open pull requests that sessions made, oldest first, or the given ones in order.
  * Without a Jules client, no pull request has a session.
  */
-export class ListOpenPullsHandler extends Handler<
+export class ListOpenPullsHandler extends RepositoryHandler<
   typeof OpenPullsInputSchema,
   { pulls: SessionPull[] }
 > {
   protected readonly schema = OpenPullsInputSchema;
 
   constructor(
-    private readonly github: GitHub,
+    github: GitHub,
     private readonly jules?: JulesClient,
   ) {
-    super();
+    super(github);
   }
 
-  protected async run(
-    { repo, base, numbers, anyAuthor }: z.output<typeof OpenPullsInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { base, numbers, anyAuthor }: z.output<typeof OpenPullsInputSchema>,
   ): Promise<{ pulls: SessionPull[] }> {
     if (!this.jules && !numbers && !anyAuthor) {
       throw new KitError('AUTH_MISSING', 'Only Jules can tell which pull requests are its own.', {
         suggestion: 'Set JULES_API_KEY, or name the pull requests.',
       });
     }
-    const api = await RepositoryApi.open(this.github, repo, signal);
     const pulls = await (numbers ? readNamed(api, numbers) : readOpenPulls(api, base));
-    const sessions = this.jules && (await sessionsOfPulls(this.jules, pulls, signal));
+    const sessions = this.jules && (await sessionsOfPulls(this.jules, pulls, api.signal));
     const all = pulls.map((pull): SessionPull => {
       const session = sessions?.get(pull.number);
       return session ? { ...pull, sessionId: session.id, session } : pull;

@@ -1,9 +1,10 @@
-import { type ExecuteOptions, Handler, KitError } from '@jules-kit/core';
+import { KitError } from '@jules-kit/core';
 import { isFinished, type JulesClient, SessionWatcher } from '@jules-kit/jules-client';
 import * as z from 'zod';
 import type { GitHub } from '../github/github.js';
 import type { Pull } from '../pulls/pull.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 import { sessionsOfPulls } from '../pulls/sessions.js';
 import { MergePullInputSchema, type MergeResult, mergePull } from './merge-pull.js';
 
@@ -25,7 +26,7 @@ const REFUSALS = {
 } as const;
 
 /** Merges a pull request that a finished session made. Anything short of merged or queued fails. */
-export class MergeJulesPullHandler extends Handler<
+export class MergeJulesPullHandler extends RepositoryHandler<
   typeof MergeJulesPullInputSchema,
   MergedOrQueued
 > {
@@ -33,20 +34,19 @@ export class MergeJulesPullHandler extends Handler<
 
   /** Only a forced merge works without a Jules client. */
   constructor(
-    private readonly github: GitHub,
+    github: GitHub,
     private readonly jules?: JulesClient,
   ) {
-    super();
+    super(github);
   }
 
-  protected async run(
-    { repo, number, force, ...request }: z.output<typeof MergeJulesPullInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { number, force, ...request }: z.output<typeof MergeJulesPullInputSchema>,
   ): Promise<MergedOrQueued> {
-    const api = await RepositoryApi.open(this.github, repo, signal);
     // The head is read before the session, so that a push in between cannot be merged unseen.
     const pull = await api.pull(number);
-    if (!force && pull.state === 'open') await this.#requireFinishedSession(pull, signal);
+    if (!force && pull.state === 'open') await this.#requireFinishedSession(pull, api.signal);
     const result = await mergePull(api, pull, request);
     if (result.outcome === 'merged' || result.outcome === 'queued') return result;
     const [code, suggestion] = REFUSALS[result.outcome];

@@ -1,9 +1,9 @@
-import { type ExecuteOptions, Handler, isKitError, recode } from '@jules-kit/core';
+import { isKitError, recode } from '@jules-kit/core';
 import type * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
-import type { GitHub } from '../github/github.js';
 import { CommitIdSchema, type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 import {
   defaultMethod,
   type MergeMethod,
@@ -93,18 +93,13 @@ export async function mergePull(
 }
 
 /** Merges with the head pinned, or queues. Why GitHub would not is an outcome, not an error. */
-export class MergePullHandler extends Handler<typeof MergePullInputSchema, MergeResult> {
+export class MergePullHandler extends RepositoryHandler<typeof MergePullInputSchema, MergeResult> {
   protected readonly schema = MergePullInputSchema;
 
-  constructor(private readonly github: GitHub) {
-    super();
-  }
-
-  protected async run(
-    { repo, number, ...request }: z.output<typeof MergePullInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { number, ...request }: z.output<typeof MergePullInputSchema>,
   ): Promise<MergeResult> {
-    const api = await RepositoryApi.open(this.github, repo, signal);
     return mergePull(api, await api.pull(number), request);
   }
 }

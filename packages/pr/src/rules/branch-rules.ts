@@ -1,9 +1,9 @@
-import { BranchSchema, type ExecuteOptions, Handler, RepositorySchema } from '@jules-kit/core';
+import { BranchSchema, RepositorySchema } from '@jules-kit/core';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
 import { isOutOfSight } from '../github/errors.js';
-import type { GitHub } from '../github/github.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 
 export const MergeMethodSchema = z.enum(['merge', 'squash', 'rebase']);
 export type MergeMethod = z.infer<typeof MergeMethodSchema>;
@@ -90,18 +90,16 @@ export interface BranchRules extends Omit<Rulesets, 'methods'> {
 export const BranchRulesInputSchema = z.object({ repo: RepositorySchema, branch: BranchSchema });
 
 /** Whether a branch has a merge queue, which checks it requires, and how it is merged into. */
-export class BranchRulesHandler extends Handler<typeof BranchRulesInputSchema, BranchRules> {
+export class BranchRulesHandler extends RepositoryHandler<
+  typeof BranchRulesInputSchema,
+  BranchRules
+> {
   protected readonly schema = BranchRulesInputSchema;
 
-  constructor(private readonly github: GitHub) {
-    super();
-  }
-
-  protected async run(
-    { repo, branch }: z.output<typeof BranchRulesInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { branch }: z.output<typeof BranchRulesInputSchema>,
   ): Promise<BranchRules> {
-    const api = await RepositoryApi.open(this.github, repo, signal);
     const { methods, ...rules } = await readBranchRules(api, branch);
     return { ...rules, method: await defaultMethod(api, methods) };
   }

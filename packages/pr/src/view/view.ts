@@ -1,4 +1,3 @@
-import { type ExecuteOptions, Handler } from '@jules-kit/core';
 import { type JulesClient, type SessionRow, SessionWatcher } from '@jules-kit/jules-client';
 import type * as z from 'zod';
 import { readChecks } from '../checks/read-checks.js';
@@ -6,7 +5,8 @@ import type { Checks } from '../checks/summarize.js';
 import { isOutOfSight } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';
 import { type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
-import { RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
+import { RepositoryHandler } from '../pulls/repository-handler.js';
 import { sessionsOfPulls } from '../pulls/sessions.js';
 
 export interface PullFile {
@@ -55,27 +55,26 @@ async function checksOf(
 }
 
 /** A pull request with its files, its checks and the session that made it. */
-export class ViewPullHandler extends Handler<typeof PullInputSchema, PullView> {
+export class ViewPullHandler extends RepositoryHandler<typeof PullInputSchema, PullView> {
   protected readonly schema = PullInputSchema;
 
   constructor(
-    private readonly github: GitHub,
+    github: GitHub,
     private readonly jules?: JulesClient,
   ) {
-    super();
+    super(github);
   }
 
-  protected async run(
-    { repo, number }: z.output<typeof PullInputSchema>,
-    { signal }: ExecuteOptions,
+  protected async runIn(
+    api: RepositoryApi,
+    { number }: z.output<typeof PullInputSchema>,
   ): Promise<PullView> {
-    const api = await RepositoryApi.open(this.github, repo, signal);
     const pull = await api.pull(number);
     const [judged, files, checks, session] = await Promise.all([
       api.onceJudged(pull, MAX_LOOKS),
       readFiles(api, number),
       checksOf(api, pull),
-      this.#sessionOf(pull, signal),
+      this.#sessionOf(pull, api.signal),
     ]);
     const mergeable = judged.headSha === pull.headSha ? judged.mergeable : null;
     return { ...pull, mergeable, files, checks, session };
