@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { canTestWith, newUser, REPOSITORY_ROOT, tempFolder } from '@jules-kit/e2e';
+import { canTestWith, newUser, REPOSITORY_ROOT, tempFolder, testEmulator } from '@jules-kit/e2e';
 import { buildWorkflowYaml } from '@jules-kit/merge-conflict';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -166,6 +166,14 @@ test('init keeps what exists unless forced, and its flags name the file and the 
   expect((await user.run('jules-merge', ['init', '--output-dir', 'missing'])).stderr).toContain(
     'no folder',
   );
+});
+
+test('init watches the default branch of a checkout that has no main', async () => {
+  const { cwd, run } = newUser();
+  const emulator = await testEmulator({ repositories: { [REPO]: { defaultBranch: 'trunk' } } });
+  await execa('git', ['clone', emulator.repository(REPO).path, '.'], { cwd });
+  expect((await run('jules-merge', ['init'])).stdout).toContain('pull requests into trunk');
+  expect(parse(readFileSync(join(cwd, WORKFLOW), 'utf8')).on.push.branches).toEqual(['trunk']);
 });
 
 test.each([
