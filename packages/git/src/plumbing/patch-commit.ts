@@ -45,7 +45,7 @@ export async function fetchPatchInputs(
   await git.fetchBlobs(ids.flat());
 }
 
-/** Commits a patch through an index of its own. Call `fetchPatchInputs` first. */
+/** Commits a patch through an index of its own. It fetches nothing: see `fetchPatchInputs`. */
 export async function commitPatch(
   git: GitRepository,
   { parent, patch }: PatchOnCommit,

@@ -46,6 +46,23 @@ function missingCommit({ identity, content }: ChangeSource, commit: string): Kit
   );
 }
 
+const patchesOf = (sources: readonly ChangeSource[]): PatchOnCommit[] =>
+  sources.flatMap(({ content }) => ('patch' in content ? [content] : []));
+
+/** Commits the patches whose files are here already, which need not wait for a fetch. */
+async function commitCachedPatches(
+  git: CachedRepository,
+  sources: readonly ChangeSource[],
+): Promise<Map<PatchOnCommit, string>> {
+  const heads = new Map<PatchOnCommit, string>();
+  for (const patch of patchesOf(sources)) {
+    // One that fails is tried again after the fetch, where its failure is reported.
+    const head = await commitPatch(git, patch).catch(() => undefined);
+    if (head) heads.set(patch, head);
+  }
+  return heads;
+}
+
 /** Fetches the base and all changes in one go, and turns each patch into a commit. */
 export async function fetchChanges(
   git: CachedRepository,
@@ -57,15 +74,17 @@ export async function fetchChanges(
     const commit = neededCommit(source);
     if (commit) wanted['head' in source.content ? source.identity.id : commit] = commit;
   }
-  const missing = new Set(await git.fetchCommits(wanted));
+  const fetching = git.fetchCommits(wanted);
+  const [early] = await Promise.all([commitCachedPatches(git, sources), fetching.catch(() => {})]);
+  const missing = new Set(await fetching);
   if (missing.has(base.commit)) {
     throw new KitError('BASE_NOT_FOUND', `Cannot fetch the tip of ${base.name}.`, {
       recoverable: true,
       suggestion: 'Check that GITHUB_SERVER_URL and GITHUB_API_URL name the same server.',
     });
   }
-  const patches = sources.flatMap(({ content }) =>
-    'patch' in content && !missing.has(content.parent) ? [content] : [],
+  const patches = patchesOf(sources).filter(
+    (patch) => !early.has(patch) && !missing.has(patch.parent),
   );
   await fetchPatchInputs(git, patches, base.commit);
 
@@ -74,7 +93,7 @@ export async function fetchChanges(
     if (commit && missing.has(commit)) return { error: toFailure(missingCommit(source, commit)) };
     if (!('patch' in source.content)) return source.content;
     try {
-      return { head: await commitPatch(git, source.content) };
+      return { head: early.get(source.content) ?? (await commitPatch(git, source.content)) };
     } catch (error) {
       if (isKitError(error, 'PATCH_DOES_NOT_APPLY')) return { error: toFailure(error) };
       throw error;
