@@ -23,9 +23,9 @@ export {
   HostedRepository,
   type HostOptions,
 } from './sources/hosted-repository.js';
+export type { JulesSdkClient } from './sources/sdk-client.js';
 export {
   getSessionChangedFiles,
-  type JulesSdkClient,
   type SessionClient,
   type SessionFileInfo,
 } from './sources/session-work.js';

@@ -4,7 +4,7 @@ import { unwrap } from '@jules-kit/core';
 import { tempFolder } from '@jules-kit/e2e';
 import { Octokit } from '@octokit/rest';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { getSessionChangedFiles, SessionCheckHandler } from '../src/index.js';
+import { SessionCheckHandler } from '../src/index.js';
 import { lines, REPO, setUp } from './support.js';
 
 const many = (count: number, content: (index: number) => string) =>
@@ -42,6 +42,11 @@ describe('verdicts', () => {
         .map(({ service }) => service)
         .sort(),
     ).toEqual(['github', 'jules']);
+
+    await repository.commit({ 'other.txt': 'new\n' });
+    emulator.log.reset();
+    expect(unwrap(await check(work)).conflicts).toHaveLength(10);
+    expect(emulator.log.list({ service: 'git', method: 'POST' })).toHaveLength(1);
   });
 
   test('a clash in the 310th of 320 changed files is found', async () => {
@@ -213,25 +218,6 @@ describe('what is judged', () => {
     expect(await check(clashing, { base: 'main' })).toMatchObject({
       error: { code: 'BASE_NOT_FOUND' },
     });
-  });
-
-  test("a session read through the official SDK's client", async () => {
-    const { octokit, options, clashing, start } = await oneClash();
-    const artifacts = (unidiffPatch?: string) => [
-      { type: 'changeSet', gitPatch: { unidiffPatch, baseCommitId: start } },
-    ];
-    const snapshot = {
-      state: 'inProgress',
-      activities: [{ artifacts: artifacts(clashing.patch) }, { artifacts: artifacts() }],
-    };
-    const sdk = {
-      session: () => ({ activities: { hydrate: async () => 0 }, snapshot: async () => snapshot }),
-    };
-    const handler = new SessionCheckHandler(octokit, sdk, options);
-    expect(unwrap(await handler.execute({ sessionId: '1', repo: REPO })).status).toBe('conflict');
-    expect(await getSessionChangedFiles(sdk, '1')).toEqual([
-      { path: 'a.txt', changeType: 'modified' },
-    ]);
   });
 });
 

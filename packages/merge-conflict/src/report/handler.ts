@@ -111,13 +111,13 @@ export class ReportHandler extends Handler<typeof ReportInputSchema, ReportData>
       if (!sha) continue;
       const status = statusOf(change, base.name);
       const { data } = await host.call(`read the status of ${change.id}`, (where) =>
-        this.octokit.repos.getCombinedStatusForRef({ ...where, ref: sha, per_page: 100 }),
+        this.octokit.rest.repos.getCombinedStatusForRef({ ...where, ref: sha, per_page: 100 }),
       );
       const current = data.statuses.find((existing) => existing.context === context);
       if (current?.state === status.state && current.description === status.description) continue;
       if (written++ >= BURST) await clock.sleep(WRITE_GAP_MS, host.signal);
       await host.call(`set the status of ${change.id}`, (where) =>
-        this.octokit.repos.createCommitStatus({
+        this.octokit.rest.repos.createCommitStatus({
           ...where,
           ...status,
           sha,

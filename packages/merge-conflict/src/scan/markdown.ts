@@ -1,6 +1,6 @@
 import { codeBlock, markdownText, printable } from '@jules-kit/core';
 import { hunkMarkers } from '../conflicts/hunks.js';
-import type { ScanReport, ScannedChange } from './types.js';
+import type { ScannedChange, ScanReport } from './types.js';
 import {
   clashMatrix,
   MATRIX_LEGEND,

@@ -5,7 +5,7 @@ import { chooseOrder } from './choose-order.js';
 import { type MergedSequence, mergeInOrder } from './merge-in-order.js';
 import { findPairClashes } from './pairs.js';
 import { type Candidate, type SurveyOptions, surveyChanges } from './survey.js';
-import type { Change, HeldChange, PairClash, ScanReport, ScannedChange } from './types.js';
+import type { Change, HeldChange, PairClash, ScannedChange, ScanReport } from './types.js';
 
 function overallStatus(changes: readonly ScannedChange[]): ScanReport['status'] {
   const has = (status: string): boolean => changes.some((change) => change.status === status);

@@ -1,6 +1,6 @@
 import { plural } from '@jules-kit/core';
 import type { ConflictPath } from '../conflicts/types.js';
-import type { HeldChange, PairClash, ScanReport, ScannedChange } from './types.js';
+import type { HeldChange, PairClash, ScannedChange, ScanReport } from './types.js';
 
 function listed(items: readonly string[], max = 3): string {
   const more = items.length > max ? ` and ${items.length - max} more` : '';

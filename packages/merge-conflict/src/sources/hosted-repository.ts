@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import {
   codeForStatus,
+  invalid,
   isKitError,
   KitError,
   messageOf,
@@ -18,7 +19,10 @@ import type { Octokit, RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
 
 export interface HostOptions {
-  /** Where git is served. Default: the server of the Octokit's `baseUrl`. */
+  /**
+   * Where git is served. Default: `GITHUB_SERVER_URL` if the Octokit's `baseUrl` is
+   * `GITHUB_API_URL`, else the server of that `baseUrl`.
+   */
   serverUrl?: string;
   /** Clones go in its `repositories` folder. Default: the user's cache folder. */
   cacheDir?: string;
@@ -81,6 +85,10 @@ export function asGitHubFailure(error: unknown): unknown {
 /** api.github.com and api.NAME.ghe.com drop their prefix; Enterprise Server drops its path. */
 function serverOf(apiUrl: string): string {
   const { origin, pathname } = new URL(apiUrl);
+  // An Octokit has no setting for git. Its token may go only to the server paired with its API.
+  const { GITHUB_API_URL: pairedApi, GITHUB_SERVER_URL: pairedServer } = process.env;
+  const bare = (url = ''): string => url.replace(/\/$/, '');
+  if (pairedServer && bare(pairedApi) === bare(apiUrl)) return bare(pairedServer);
   if (pathname === '/') return origin.replace('://api.', '://');
   return origin + pathname.replace(/\/api\/v3\/?$/, '');
 }
@@ -96,6 +104,12 @@ export class HostedRepository {
     private readonly options: HostOptions = {},
     readonly signal?: AbortSignal,
   ) {
+    if (typeof octokit?.request !== 'function' || !octokit.rest) {
+      throw invalid(
+        'The GitHub client is not an Octokit. A check merges real commits, so it needs one for the branches, the address and the token.',
+        'Pass new Octokit({ auth }) from @octokit/rest. In a test, set its baseUrl to that of @jules-kit/emulator.',
+      );
+    }
     this.repository = parseRepository(repo);
     this.name = repositoryName(this.repository);
   }
@@ -116,7 +130,7 @@ export class HostedRepository {
   private async tipOf(name: string): Promise<NamedCommit | undefined> {
     try {
       const { data } = await this.call(`read branch ${name}`, (where) =>
-        this.octokit.git.getRef({ ...where, ref: `heads/${name}` }),
+        this.octokit.rest.git.getRef({ ...where, ref: `heads/${name}` }),
       );
       return { name, commit: data.object.sha };
     } catch (error) {
@@ -130,7 +144,7 @@ export class HostedRepository {
     const found = await this.tipOf(name ?? 'main');
     if (found) return found;
     const { data } = await this.call('read the details', (where) =>
-      this.octokit.repos.get({ ...where }),
+      this.octokit.rest.repos.get({ ...where }),
     );
     const fallback = name === undefined && (await this.tipOf(data.default_branch));
     if (fallback) return fallback;
@@ -141,7 +155,7 @@ export class HostedRepository {
 
   async pull(number: number): Promise<HostedPull> {
     const { data } = await this.call(`read pull request ${number}`, (where) =>
-      this.octokit.pulls.get({ ...where, pull_number: number }),
+      this.octokit.rest.pulls.get({ ...where, pull_number: number }),
     );
     return toHostedPull(data);
   }
@@ -149,7 +163,7 @@ export class HostedRepository {
   /** Oldest first. */
   async openPulls(base?: string): Promise<HostedPull[]> {
     const pulls = await this.call('list the pull requests', (where) =>
-      this.octokit.paginate(this.octokit.pulls.list, { ...where, base, per_page: 100 }),
+      this.octokit.paginate(this.octokit.rest.pulls.list, { ...where, base, per_page: 100 }),
     );
     return pulls.map(toHostedPull).sort((a, b) => a.number - b.number);
   }

@@ -9,7 +9,7 @@ import {
 import { isObjectId } from '@jules-kit/git';
 import { type ChangeSource, pullSource } from './changes.js';
 import type { HostedRepository } from './hosted-repository.js';
-import type { SessionWork } from './session-work.js';
+import type { SessionWork } from './types.js';
 
 function patchContent(id: string, { patch, provisional }: SessionWork): ChangeSource['content'] {
   if (!patch?.unidiffPatch) {
