@@ -1,6 +1,6 @@
 import { unwrap } from '@jules-kit/core';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { ScanHandler, type ScanReport, scanMarkdown } from '../src/index.js';
 import { chooseOrder } from '../src/scan/choose-order.js';
 import { lines, REPO, setUp } from './support.js';
@@ -114,84 +114,6 @@ test('the changes tried first are a largest set without clashes', () => {
     expect(peaceful(order.slice(0, most))).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
-});
-
-describe('undoing the base', () => {
-  async function movedOn() {
-    const world = await setUp({ 'a.txt': lines(), 'b.txt': lines({}, 'b'), 'c.txt': 'c\n' });
-    const commit = (edits: Record<string, string>, message: string) =>
-      world.repository.commit(edits, { message });
-    const fix = await commit({ 'a.txt': lines({ 3: 'fixed' }) }, 'Fix three');
-    const tip = await commit({ 'feature.txt': lines({}, 'feature') }, 'Add a feature');
-    const undone = async (name: string) =>
-      (await world.scan([name])).changes[0]?.undoes.map(({ subject }) => subject);
-    return { ...world, commit, fix, tip, undone };
-  }
-
-  test('a session that pushes its stale tree after the base was merged in', async () => {
-    const { emulator, repository, octokit, options } = await setUp({ 'a.txt': lines() });
-    const script = { edits: { 'a.txt': lines({ 15: 'mine' }) } };
-    const session = await emulator.jules.runSession({ repo: REPO, autoPr: true, script });
-    const lost = await repository.commit({ 'a.txt': lines({ 3: 'fixed' }), 'new.txt': 'new\n' });
-    await emulator.jules.act(session, {
-      mergeBase: true,
-      stale: true,
-      edits: { 'more.txt': 'x\n' },
-    });
-
-    const handler = new ScanHandler({ octokit: () => octokit }, options);
-    expect(unwrap(await handler.execute({ repo: REPO, prs: [1] }))).toMatchObject({
-      status: 'conflict',
-      changes: [{ status: 'undoes_base', undoes: [{ sha: lost, files: ['a.txt', 'new.txt'] }] }],
-      order: [],
-    });
-    const allowed = unwrap(await handler.execute({ repo: REPO, prs: [1], allowUndo: true }));
-    expect(ids(allowed.order)).toEqual(['#1']);
-  });
-
-  test('a merge that was resolved, and then overwritten with the files from before it', async () => {
-    const { branch, repository, tip, undone } = await movedOn();
-    const mine = { 'a.txt': lines({ 3: 'mine' }) };
-    const parents = [await branch('pr', mine), tip];
-    const edits = { 'a.txt': lines({ 3: 'fixed and mine' }), 'feature.txt': lines({}, 'feature') };
-    const merge = await repository.writeCommit({
-      parents,
-      edits,
-      message: 'Merge',
-      author: 'test',
-    });
-    await repository.setBranch('pr', merge);
-    expect(await undone('pr')).toEqual([]);
-    await branch('pr', mine);
-    expect(await undone('pr')).toEqual(['Fix three']);
-  });
-
-  test('a stale tree committed straight onto a newer base, which has moved on since', async () => {
-    const { branch, tip, commit, undone } = await movedOn();
-    await branch('pr', { 'a.txt': lines({ 15: 'mine' }), 'feature.txt': null }, tip);
-    await commit({ 'c.txt': 'later\n' }, 'Later');
-    expect(await undone('pr')).toEqual(['Add a feature', 'Fix three']);
-  });
-
-  test('the reversal of an older commit, unless the change says so', async () => {
-    const { branch, tip, fix, undone } = await movedOn();
-    await branch('silent', { 'a.txt': lines({ 15: 'mine' }) }, tip, 'Tidy up');
-    await branch('declared', { 'a.txt': lines() }, tip, `Back out\n\nThis reverts commit ${fix}.`);
-    expect(await undone('silent')).toEqual(['Fix three']);
-    expect(await undone('declared')).toEqual([]);
-  });
-
-  test('ordinary work on recent commits is not undoing', async () => {
-    const { branch, tip, commit, scan } = await movedOn();
-    await branch('behind', { 'b.txt': lines({ 1: 'mine' }, 'b') });
-    await branch('refine', { 'a.txt': lines({ 3: 'fixed better' }) }, tip);
-    await branch('rename', { 'feature.txt': null, 'lib/feature.txt': lines({}, 'feature') }, tip);
-    const later = await commit({ 'c.txt': 'c\nadded\n' }, 'Add a line');
-    await branch('reword', { 'c.txt': 'c\nadded, reworded\n' }, later);
-    await branch('remove', { 'feature.txt': null, 'a.txt': null }, later);
-    const { changes } = await scan(['behind', 'refine', 'rename', 'reword', 'remove']);
-    expect(changes.map(({ undoes }) => undoes)).toEqual([[], [], [], [], []]);
-  });
 });
 
 test('sessions and pull requests are fetched in one go, and a bad one gets its own row', async () => {

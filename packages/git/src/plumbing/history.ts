@@ -22,7 +22,9 @@ export interface LoggedCommit {
   id: string;
   parents: string[];
   author: string;
+  /** When it was first written. A rebase keeps this. */
   date: string;
+  commitDate: string;
   message: string;
   /** Against the first parent. Empty for a root, or when files were not asked for. */
   files: PathChange[];
@@ -39,6 +41,7 @@ export interface LogQuery {
 }
 
 const MAX_PATHSPECS = 200;
+const LOG_FIELDS = ['%H', '%P', '%an', '%aI', '%cI', '%B'];
 const DIRECTORY_MODE = '040000';
 const RAW = ['-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 
@@ -105,7 +108,7 @@ export async function diffCommits(
 /** Commits, newest first. It reads no blobs. */
 export async function readLog(git: GitRepository, query: LogQuery): Promise<LoggedCommit[]> {
   const { revisions, paths, limit } = query;
-  const args = ['log', '--stdin', '-z', '--no-notes', '--format=%H%x00%P%x00%an%x00%aI%x00%B'];
+  const args = ['log', '--stdin', '-z', '--no-notes', `--format=${LOG_FIELDS.join('%x00')}`];
   if (query.files) args.push(...RAW, '--diff-merges=first-parent');
   if (query.firstParent) args.push('--first-parent');
   if (limit !== undefined) args.push(`--max-count=${limit}`);
@@ -125,6 +128,7 @@ export async function readLog(git: GitRepository, query: LogQuery): Promise<Logg
       parents: fields.next().split(' ').filter(Boolean),
       author: fields.next(),
       date: fields.next(),
+      commitDate: fields.next(),
       message: fields.next(),
       files: readChanges(fields),
     });

@@ -12,9 +12,9 @@ import {
   unrelatedHistories,
   withoutContent,
 } from '../conflicts/judge.js';
+import { findUndoneCommits } from '../undoing/find-undone.js';
 import { zip } from '../zip.js';
 import type { Change, ScannedChange } from './types.js';
-import { findUndoneCommits } from './undone.js';
 
 /** A change that could be judged, with what the rest of a scan needs to know of it. */
 export interface Candidate extends Judgement {
