@@ -1,0 +1,78 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { invalid, messageOf } from '@jules-kit/core';
+import { ROOT } from './measure/programs.js';
+import { duration, figureCells } from './report/format.js';
+import { verdictsOf } from './report/goals.js';
+import { fillPage, markdownOf } from './report/markdown.js';
+import { type Row, rowName, runBenchmark } from './run.js';
+
+const USAGE = `npm run bench -- [options]
+
+  --filter <regexp>  Only the rows whose "account | job | way | program" matches, or "start-up"
+  --seed <text>      Chooses the inputs; default 1
+  --runs <n>         Runs of each row; default up to three
+  --peer <path>      Another MCP server, started as "node <path> mcp"; repeatable
+  --json <file>      Also write the results as JSON
+  --write            Put the tables into docs/performance.md`;
+
+const PAGE = join(ROOT, 'docs', 'performance.md');
+
+/** npm runs a script in the package's folder, wherever the user typed it. */
+const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+
+function printRow(row: Row): void {
+  const figures = 'figures' in row && [
+    ...figureCells(row.figures),
+    `CPU ${duration(row.figures.cpuMs ?? 0)}`,
+  ];
+  console.error(
+    `${rowName(row)}: ${'failure' in row ? `FAILED: ${row.failure}` : (figures || []).join(', ')}`,
+  );
+}
+
+async function main(): Promise<number> {
+  const { values } = parseArgs({
+    options: {
+      filter: { type: 'string', default: '' },
+      seed: { type: 'string', default: '1' },
+      runs: { type: 'string' },
+      peer: { type: 'string', multiple: true, default: [] },
+      json: { type: 'string' },
+      write: { type: 'boolean' },
+      help: { type: 'boolean' },
+    },
+  });
+  if (values.help) {
+    console.log(USAGE);
+    return 0;
+  }
+  if (values.write && values.filter)
+    throw invalid('--write needs every row, so it takes no --filter.');
+  if (values.runs && !/^[1-9]\d*$/.test(values.runs))
+    throw invalid('--runs takes a whole number from 1.');
+
+  const results = await runBenchmark({
+    seed: values.seed,
+    filter: new RegExp(values.filter, 'i'),
+    peers: values.peer.map(fromUser),
+    runs: values.runs ? Number(values.runs) : undefined,
+    onRow: printRow,
+  });
+  if (results.rows.length === 0 && !results.startUp) throw invalid('No row matches the filter.');
+  console.log(markdownOf(results));
+  if (values.json)
+    writeFileSync(
+      fromUser(values.json),
+      JSON.stringify({ ...results, goals: verdictsOf(results) }, null, 2),
+    );
+  if (results.rows.some((row) => !row.peer && 'failure' in row)) return 1;
+  if (values.write) writeFileSync(PAGE, fillPage(readFileSync(PAGE, 'utf8'), results));
+  return 0;
+}
+
+process.exitCode = await main().catch((error: unknown) => {
+  console.error(messageOf(error));
+  return 1;
+});

@@ -1,0 +1,87 @@
+import { messageOf, oneLine } from '@jules-kit/core';
+import type { Totals } from '@jules-kit/emulator';
+import type { Trial } from '../scenarios/job.js';
+import type { Stage } from '../world/stage.js';
+import { Person } from './person.js';
+import type { Outcome } from './spawn.js';
+import type { Subject } from './subjects.js';
+
+export interface Figures extends Totals {
+  ms: number;
+  /** Of the whole process, start-up included, and without git's. */
+  cpuMs?: number;
+  peakBytes?: number;
+  counts?: Record<string, number>;
+}
+
+/** A run that failed its check has no figures. */
+export type Measurement = { figures: Figures; runs: number } | { failure: string };
+
+type Given = (person: Person) => Trial | Promise<Trial>;
+
+/** A row is not repeated once it has taken this long, set-up included. */
+const PATIENCE_MS = 600;
+
+/** Throws unless the outcome is the one that the trial describes. */
+export async function verify(trial: Trial, { exitCode, output }: Outcome): Promise<void> {
+  const { exitCodes = [0], shows = [], did } = trial;
+  if (shows.length === 0 && !did) throw new Error('The scenario checks nothing.');
+  // Some tools indent their JSON.
+  const compact = output.replaceAll('": ', '":');
+  const missing = shows.find((text) => !compact.includes(text));
+  const fail = (reason: string): never => {
+    throw new Error(`${reason}: ${oneLine(output.slice(0, 2000), 400)}`);
+  };
+  if (!exitCodes.includes(exitCode)) fail(`Ended with ${exitCode}`);
+  if (missing !== undefined) fail(`Does not show ${missing}`);
+  if (did && !(await did(compact))) fail('Has not done its job');
+}
+
+async function runOnce(stage: Stage, given: Given, subject: Subject): Promise<Figures> {
+  const person = new Person(stage);
+  const restore = stage.checkpoint();
+  try {
+    const trial = await given(person);
+    stage.emulator.configure(trial.settings ?? {});
+    const opened = await subject.open(person);
+    const call = async (): Promise<[Outcome, Totals]> => {
+      if (trial.warmUp) await opened.call(trial.warmUp, trial.words);
+      const traffic = stage.meter();
+      if (trial.during) person.defer(trial.during());
+      return [await opened.call(trial.input ?? {}, trial.words), traffic()];
+    };
+    const [outcome, traffic] = await call().finally(() => opened.close?.());
+    await verify(trial, outcome);
+    const counts = trial.counts?.(outcome.output.replaceAll('": ', '":'));
+    return { ms: outcome.ms, ...traffic, ...opened.usage?.(), counts };
+  } finally {
+    await person.leave();
+    await restore();
+  }
+}
+
+export function medianBy<Item>(items: Item[], value: (item: Item) => number): Item {
+  const middle = items.toSorted((a, b) => value(a) - value(b))[Math.floor((items.length - 1) / 2)];
+  if (middle === undefined) throw new Error('Nothing was measured.');
+  return middle;
+}
+
+/** The run with the median time. `runs` fixes their number; otherwise quick rows get three. */
+export async function measure(
+  stage: Stage,
+  given: Given,
+  subject: Subject,
+  runs?: number,
+): Promise<Measurement> {
+  const start = performance.now();
+  const samples: Figures[] = [];
+  const wantsMore = (): boolean =>
+    runs ? samples.length < runs : samples.length < 3 && performance.now() - start < PATIENCE_MS;
+  try {
+    do samples.push(await runOnce(stage, given, subject));
+    while (wantsMore());
+  } catch (error) {
+    return { failure: messageOf(error) };
+  }
+  return { figures: medianBy(samples, ({ ms }) => ms), runs: samples.length };
+}

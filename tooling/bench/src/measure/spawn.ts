@@ -1,0 +1,28 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
+import type { Person } from './person.js';
+
+export const TIME_LIMIT_MS = 120_000;
+
+export interface Outcome {
+  ms: number;
+  /** A tool's or a handler's failure is 1. */
+  exitCode: number;
+  output: string;
+}
+
+export async function timeProcess(
+  [file = '', ...args]: string[],
+  { cwd, env }: Person,
+  input = '',
+): Promise<Outcome> {
+  const child = spawn(file, args, { cwd, env, timeout: TIME_LIMIT_MS, killSignal: 'SIGKILL' });
+  // `spawn` returns after the fork, whose cost grows with this process and is not the child's.
+  const start = performance.now();
+  child.stdin.on('error', () => {}).end(input);
+  const streams = Promise.all([buffer(child.stdout), buffer(child.stderr)]);
+  const [exitCode] = await once(child, 'exit');
+  const ms = performance.now() - start;
+  return { ms, exitCode: exitCode ?? -1, output: (await streams).join('') };
+}

@@ -1,0 +1,117 @@
+import { cpus, totalmem, type } from 'node:os';
+import { join } from 'node:path';
+import { type Entry, subjectsFor, takeInventory, uncovered } from './measure/inventory.js';
+import { type Measurement, measure } from './measure/measure.js';
+import { HAS_SANDBOX, Person } from './measure/person.js';
+import { BINARIES, dependency, ours, peerAt } from './measure/programs.js';
+import { measureStartUp, type StartUp } from './measure/start-up.js';
+import type { Suite } from './scenarios/job.js';
+import { SUITES } from './scenarios/suites.js';
+import { git } from './world/checkout.js';
+import { openStage, type Stage } from './world/stage.js';
+
+export interface RunOptions {
+  seed: string;
+  filter: RegExp;
+  /** Paths of other MCP servers. */
+  peers: string[];
+  runs?: number | undefined;
+  onRow: (row: Row) => void;
+}
+
+export type Row = Measurement & {
+  suite: string;
+  job: string;
+  way: string;
+  peer?: string | undefined;
+};
+
+export interface Results {
+  seed: string;
+  machine: string;
+  seconds: number;
+  startUp?: { nodeMs: number; rows: StartUp[] } | undefined;
+  rows: Row[];
+}
+
+export const rowName = ({ suite, job, way, peer }: Omit<Row, keyof Measurement>): string =>
+  `${suite} | ${job} | ${way} | ${peer ?? 'jules-kit'}`;
+
+async function onStage<Value>(seed: string, use: (stage: Stage) => Promise<Value>): Promise<Value> {
+  const stage = await openStage(seed);
+  return use(stage).finally(() => stage.close());
+}
+
+async function runSuite(suite: Suite, inventory: Entry[], options: RunOptions): Promise<Row[]> {
+  const wanted = suite.jobs.flatMap(({ name: job, ways }, index) =>
+    ways.flatMap((way) =>
+      subjectsFor(way, inventory)
+        .map((subject) => ({
+          index,
+          subject,
+          label: { suite: suite.name, job, way, peer: subject.peer },
+        }))
+        .filter(({ label }) => options.filter.test(rowName(label))),
+    ),
+  );
+  if (wanted.length === 0) return [];
+  return onStage(options.seed, async (stage) => {
+    const given = await suite.open(stage);
+    const rows: Row[] = [];
+    for (const { index, subject, label } of wanted) {
+      const row = {
+        ...label,
+        ...(await measure(stage, (person) => given(index, person), subject, options.runs)),
+      };
+      options.onRow(row);
+      rows.push(row);
+    }
+    return rows;
+  });
+}
+
+async function describeMachine(): Promise<string> {
+  const processor = `${cpus().length} × ${cpus()[0]?.model.trim()}`;
+  const tools = [
+    `Node ${process.versions.node}`,
+    (await git('.', '--version')).replace('version ', ''),
+  ];
+  const sandbox = HAS_SANDBOX ? 'bubblewrap' : 'no sandbox';
+  return [processor, `${Math.round(totalmem() / 2 ** 30)} GiB`, type(), ...tools, sandbox].join(
+    ', ',
+  );
+}
+
+export async function runBenchmark(options: RunOptions): Promise<Results> {
+  const start = performance.now();
+  const ways = SUITES.flatMap(({ jobs }) => jobs.flatMap((job) => job.ways));
+  const julesMerge = peerAt(
+    join(dependency('@google/jules-merge').folder, 'dist', 'cli', 'index.mjs'),
+  );
+  const programs = [...BINARIES.map(ours), julesMerge, ...options.peers.map(peerAt)];
+  const servers = programs.filter(
+    (program) => program !== julesMerge && program.binary !== 'jules',
+  );
+
+  // Start-up comes first, while this process is small and quick to fork.
+  const { startUp, inventory } = await onStage(options.seed, async (stage) => {
+    const person = new Person(stage);
+    try {
+      return {
+        startUp: options.filter.test('start-up')
+          ? await measureStartUp(programs, servers, person)
+          : undefined,
+        inventory: await takeInventory(programs, person, ways),
+      };
+    } finally {
+      await person.leave();
+    }
+  });
+  const missing = uncovered(inventory, ways);
+  if (missing.length > 0) throw new Error(`These have no scenario: ${missing.join(', ')}.`);
+
+  const rows = [];
+  for (const suite of SUITES) rows.push(...(await runSuite(suite, inventory, options)));
+  const seconds = Math.round((performance.now() - start) / 1000);
+  return { seed: options.seed, machine: await describeMachine(), seconds, startUp, rows };
+}

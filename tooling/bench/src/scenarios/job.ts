@@ -1,0 +1,54 @@
+import type { Settings } from '@jules-kit/emulator';
+import type { Person } from '../measure/person.js';
+import type { Stage } from '../world/stage.js';
+
+/** The inputs of one run, and what shows that it did its job. */
+export interface Trial {
+  /** The arguments of a tool, or the input of a handler. */
+  input?: Record<string, unknown>;
+  /** With `input`, fills the `{name}`s of a command line. An array gives several words. */
+  words?: Record<string, unknown>;
+  settings?: Partial<Settings>;
+  /** An unmeasured call comes first, with this input. It fills the caches. */
+  warmUp?: Record<string, unknown>;
+  /** Called as the measured call starts. Returns a function that undoes it. */
+  during?: () => () => void;
+  /** Default: only 0. */
+  exitCodes?: number[];
+  /** Texts that the output must hold. */
+  shows?: string[];
+  /** Whether the effect is there afterwards. */
+  did?: (output: string) => boolean | Promise<boolean>;
+  /** Further figures to record. */
+  counts?: (output: string) => Record<string, number>;
+}
+
+export interface Job<Scene> {
+  name: string;
+  /** Command lines, MCP tool names and handler names that all do this job. */
+  ways: string[];
+  /** Called before each run. The sessions that it adds are deleted afterwards. */
+  given: (scene: Scene, person: Person) => Trial | Promise<Trial>;
+}
+
+export interface Suite {
+  name: string;
+  jobs: { name: string; ways: string[] }[];
+  /** Seeds the stage, and returns the `given` of the job at an index. */
+  open(stage: Stage): Promise<(index: number, person: Person) => Promise<Trial>>;
+}
+
+export function suite<Scene>(
+  name: string,
+  seed: (stage: Stage) => Scene | Promise<Scene>,
+  jobs: Job<Scene>[],
+): Suite {
+  return {
+    name,
+    jobs,
+    open: async (stage) => {
+      const scene = await seed(stage);
+      return async (index, person) => (await jobs[index]?.given(scene, person)) ?? {};
+    },
+  };
+}

@@ -1,0 +1,200 @@
+import { join } from 'node:path';
+import { systemClock, unwrap } from '@jules-kit/core';
+import type { Pull } from '@jules-kit/emulator';
+import { ReportHandler } from '@jules-kit/merge-conflict';
+import { GitHub } from '@jules-kit/pr';
+import type { Person } from '../measure/person.js';
+import { type Account, openJulesPull, REPO } from '../world/account.js';
+import { checkOut, git } from '../world/checkout.js';
+import { times } from '../world/random.js';
+import type { Job, Trial } from './job.js';
+import { batchOf } from './tasks.js';
+
+const HELD = [0, 4];
+const CONFLICTS = [0, 6];
+
+const titlesOf = ({ pulls }: Account): string[] => pulls.map(({ title }) => title);
+const numbered = ({ repository, number }: Pull): Trial['input'] => ({
+  repo: repository.fullName,
+  number,
+});
+
+async function newRepository({ emulator, random }: Account): Promise<string> {
+  const files = { 'README.md': 'Scratch\n' };
+  // Unconnected, it stays out of the account's list of sources.
+  return (await emulator.addRepository(`scratch/${random.word()}`, { files, connected: false }))
+    .fullName;
+}
+
+/** Changes a new pull request. */
+function changing(did: (pull: Pull) => boolean, input: Trial['input'] = {}): Job<Account>['given'] {
+  return async (account) => {
+    const { pull } = await openJulesPull(account, await newRepository(account), undefined);
+    return { input: { ...numbered(pull), ...input }, did: () => did(pull) };
+  };
+}
+
+/** A checkout in the middle of a merge, with a conflict in each of `size.pulls` files. */
+async function stoppedMerge({ shop, size }: Account, person: Person): Promise<Trial> {
+  const paths = times(size.pulls, (index) => `clash${index}.ts`);
+  const commit = async (text: string): Promise<string> => {
+    person.write(Object.fromEntries(paths.map((path) => [path, text])));
+    await git(person.cwd, 'add', '.');
+    await git(person.cwd, 'commit', '--quiet', '--message', text);
+    return git(person.cwd, 'rev-parse', 'HEAD');
+  };
+  await checkOut(shop, person.cwd);
+  const start = await commit('start\n');
+  const theirs = await commit('theirs\n');
+  await git(person.cwd, 'checkout', '--quiet', '-b', 'work', start);
+  const failingCommitSha = await commit('ours\n');
+  await git(person.cwd, 'merge', theirs);
+  return {
+    input: { repo: REPO, pullRequestNumber: 1, failingCommitSha },
+    exitCodes: CONFLICTS,
+    shows: ['clash0.ts', '<<<<<<<'],
+  };
+}
+
+/** Every status is in place but one. A first sweep is paced to GitHub's limit on writes. */
+async function sweptBefore({ emulator, pulls }: Account, person: Person): Promise<Trial> {
+  const {
+    GITHUB_TOKEN: token,
+    GITHUB_API_URL: apiUrl,
+    GITHUB_SERVER_URL: serverUrl,
+  } = emulator.env;
+  const { github } = emulator;
+  if (pulls.some((pull) => github.statuses(pull).length === 0)) {
+    const clock = { ...systemClock, sleep: async () => {} };
+    const options = { serverUrl, cacheDir: join(person.home, 'sweep'), clock };
+    const octokit = await new GitHub({
+      apiUrl,
+      serverUrl,
+      credentials: { token },
+      paceMs: 0,
+    }).octokit();
+    unwrap(await new ReportHandler(octokit, options).execute({ repo: REPO }));
+  }
+  const pull = github.pull(REPO, 1);
+  for (const status of github.statuses(pull))
+    github.setStatus(pull, { ...status, state: 'pending' });
+  return {
+    input: { repo: REPO },
+    exitCodes: CONFLICTS,
+    did: () => github.statuses(pull)[0]?.state === 'success',
+  };
+}
+
+export const PULL_JOBS: Job<Account>[] = [
+  {
+    name: 'List pull requests',
+    ways: ['jules prs list --repo {repo} --json', 'ListPullsHandler', 'ListOpenPullsHandler'],
+    given: (account) => ({ input: { repo: REPO }, shows: titlesOf(account) }),
+  },
+  {
+    name: 'View a pull request',
+    ways: ['jules prs view {number} --repo {repo}', 'ViewPullHandler'],
+    given: ({ emulator }) => {
+      const pull = emulator.github.pull(REPO, 1);
+      return { input: numbered(pull), shows: [pull.title] };
+    },
+  },
+  {
+    name: 'Read checks',
+    ways: ['ChecksHandler'],
+    given: ({ pulls }) => {
+      const heads = pulls.map(({ headSha }) => headSha);
+      return { input: { repo: REPO, base: 'main', heads }, shows: heads };
+    },
+  },
+  {
+    name: 'Read branch rules',
+    ways: ['BranchRulesHandler'],
+    given: () => ({ input: { repo: REPO, branch: 'main' }, shows: ['"method":"merge"'] }),
+  },
+  {
+    name: 'Comment on a pull request',
+    ways: ['jules prs comment {number} --repo {repo} {body}', 'CommentHandler'],
+    given: changing(({ comments }) => comments.length === 1, { body: 'Please add a test.' }),
+  },
+  {
+    name: 'Merge a pull request',
+    ways: ['jules prs merge {number} --repo {repo}', 'MergeJulesPullHandler', 'MergePullHandler'],
+    given: changing(({ state }) => state === 'merged'),
+  },
+  {
+    name: 'Close a pull request',
+    ways: ['ClosePullHandler'],
+    given: changing(({ state }) => state === 'closed'),
+  },
+  {
+    name: 'Check a session for conflicts',
+    ways: [
+      'jules-merge check-conflicts --repo {repo} --session {sessionId}',
+      'check_conflicts',
+      'SessionCheckHandler',
+      'CheckConflictsHandler',
+    ],
+    given: ({ heavy }) => ({
+      input: { repo: REPO, sessionId: heavy.id, base: 'main' },
+      shows: ['"clean"'],
+    }),
+  },
+  {
+    name: 'Read the conflicts of a merge',
+    ways: [
+      'jules-merge check-conflicts --repo {repo} --pr {pullRequestNumber} --sha {failingCommitSha}',
+      'check_conflicts',
+      'GitCheckHandler',
+    ],
+    given: stoppedMerge,
+  },
+  {
+    name: 'Scan pull requests',
+    ways: [
+      'jules-merge scan --repo {repo} --prs {prs} --json',
+      'jules_scan_conflicts',
+      'ScanHandler',
+    ],
+    given: ({ pulls }) => ({
+      input: { repo: REPO, prs: pulls.map(({ number }) => number) },
+      exitCodes: CONFLICTS,
+      shows: [`"total":${(pulls.length * (pulls.length - 1)) / 2}`],
+    }),
+  },
+  {
+    name: 'Plan a landing',
+    ways: ['jules-merge land --repo {repo} --json', 'jules_land', 'LandHandler'],
+    given: () => ({
+      input: { repo: REPO },
+      exitCodes: HELD,
+      shows: ['"finished":true', '"ready"'],
+    }),
+  },
+  {
+    name: 'Take two tasks to merged code',
+    ways: [
+      'jules-dispatch run {folder} --merge --test {test} --interval {intervalMs} {sandbox} --json',
+      'RunHandler',
+    ],
+    given: async (account, person) => {
+      const repository = account.emulator.repository(await newRepository(account));
+      repository.connected = true;
+      person.defer(() => void (repository.connected = false));
+      const batch = batchOf(account, person, 2, { source: repository.source, branch: 'main' });
+      const pulls = (): Pull[] => account.emulator.github.pulls(repository.fullName);
+      return {
+        ...batch,
+        input: { ...batch.input, merge: true, test: 'true', intervalMs: 50 },
+        settings: { queuedMs: 0 },
+        did: () => pulls().filter(({ state }) => state === 'merged').length === 2,
+      };
+    },
+  },
+  // Last, because a landing would read these statuses.
+  {
+    name: 'Sweep pull requests for conflicts',
+    ways: ['jules-merge report --repo {repo}', 'ReportHandler'],
+    given: sweptBefore,
+  },
+];
