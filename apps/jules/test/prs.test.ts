@@ -189,3 +189,11 @@ test('prs comment gives the URL, and posts once when the reply is lost', async (
   expect(result).toEqual({ ok: true, commentUrl: second, pr: 1, repo });
   expect(pull.comments.map(({ body }) => body)).toEqual(['Please add a test.', 'LGTM']);
 });
+
+test('--verbose traces both services without their keys', async () => {
+  const { emulator, jules } = await setUpPull();
+  const { stderr } = await jules(`--verbose prs list ${R}`);
+  expect(stderr).toMatch(/GET \S+\/sessions\S* 200.*GET \S+\/pulls\/1 200/s);
+  expect(stderr).not.toContain(emulator.env.JULES_API_KEY);
+  expect(stderr).not.toContain(emulator.env.GITHUB_TOKEN);
+});

@@ -30,6 +30,7 @@ describe('sessions outputs and diff', () => {
       );
       expect(await text(`sessions outputs ${id}`)).toBe(session.patch);
       expect(await text(`sessions diff ${id}`)).toBe(session.patch);
+      expect(await text(`sessions outputs ${id} --output -`)).toBe(session.patch);
       expect(await json(`sessions outputs ${id}`)).toMatchObject([
         { changeSet: { gitPatch: { unidiffPatch: session.patch } } },
       ]);
