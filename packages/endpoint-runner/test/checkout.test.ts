@@ -1,4 +1,12 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -108,13 +116,36 @@ describe.each(MODES)('with sandbox %s', (sandbox) => {
     const snapshot = () => filesIn(cacheFolder).map((path) => [path, readFileSync(path, 'hex')]);
     const before = snapshot();
     const witness = join(tempFolder(), 'ran');
-    const wreck = `test ! -e .git/objects/info/alternates && chmod -R u+w .git &&
-      find .git/objects -type f -exec sh -c 'echo junk > "$0"' {} \\; &&
+    const wreck = `objects=$(find .. -path '*/pack/*' -type f); test -n "$objects" || exit 1
+      for file in $objects; do
+        ln $file link && file=link
+        chmod u+w $file; echo junk > $file; rm -f link
+      done
       git config core.fsmonitor 'touch ${witness}' && echo changed > a.txt`;
     expect(await run(wreck)).toMatchObject({ exitCode: 0 });
     expect(snapshot()).toEqual(before);
     expect(await print('git fsck && cat a.txt')).toBe('one');
     expect(existsSync(witness)).toBe(false);
+  });
+
+  test('a run keeps its history when the mirror is removed, and can commit, clone and repack', async () => {
+    const { cacheFolder, run } = await newRunner({ sandbox });
+    await run('true');
+    const command = `git -c user.name=a -c user.email=a@example.com commit -qm new --allow-empty &&
+      git clone -q . ~/copy && git gc -q && git fsck && git -C ~/copy log --format=%s && rm -rf .git`;
+    const onOutput = (chunk) => {
+      if (chunk.includes('Repository cloned'))
+        rmSync(join(cacheFolder, 'endpoint'), { recursive: true });
+    };
+    expect(await run(command, {}, { onOutput })).toMatchObject({
+      exitCode: 0,
+      logTail: expect.stringContaining('---\nnew\nInitial commit\n[INFO]'),
+    });
+  });
+
+  test(`the history is ${sandbox ? 'linked, not copied' : 'copied, not linked'}`, async () => {
+    const { print } = await newRunner({ sandbox });
+    expect(await print(`find .. -name '*.pack' -links ${sandbox ? 2 : 1}`)).toMatch(/^.+\.pack$/);
   });
 
   test('runs a commit on no branch from a partial clone in the repository cache', async () => {

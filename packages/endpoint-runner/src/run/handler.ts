@@ -133,7 +133,12 @@ export class RunCommandHandler extends Handler<typeof RunInputSchema, RunOutcome
   private async perform(run: Run): Promise<Ending> {
     const { input, scratch, log, stop } = run;
     const inside = (name: string): string => join(scratch.path, name);
-    const folders = { checkout: inside('repo'), home: inside('home'), temp: inside('tmp') };
+    const folders = {
+      checkout: inside('repo'),
+      home: inside('home'),
+      temp: inside('tmp'),
+      readOnly: inside('read-only'),
+    };
     let commit: string | undefined;
     try {
       commit = await this.checkOut(run, folders);
@@ -164,10 +169,11 @@ export class RunCommandHandler extends Handler<typeof RunInputSchema, RunOutcome
         ? `Cloning repository: ${source.url} (branch: ${source.ref})`
         : `Checking out commit ${source.commit}`,
     );
-    await Promise.all([mkdir(folders.home), mkdir(folders.temp)]);
+    await Promise.all([folders.home, folders.temp, folders.readOnly].map((path) => mkdir(path)));
     const { commit } = await this.checkouts.make({
       source,
       folder: folders.checkout,
+      readOnlyFolder: this.sandbox.confined ? folders.readOnly : undefined,
       access: (url) => this.rules.access(url),
       env: scratch.marker,
       signal: stop.signal,

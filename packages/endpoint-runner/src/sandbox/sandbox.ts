@@ -43,6 +43,8 @@ export interface RunFolders {
   checkout: string;
   home: string;
   temp: string;
+  /** A confined command must be able to read it and not to write to it: it links to the mirrors. */
+  readOnly: string;
 }
 
 /** How commands are started on this machine. */
@@ -173,7 +175,7 @@ export async function openSandbox(
   }
   return {
     confined: true,
-    launch: (command, { checkout, home: ownHome, temp }) => ({
+    launch: (command, { checkout, home: ownHome, temp, readOnly }) => ({
       file: bwrap,
       args: [
         ...CONFINEMENT,
@@ -181,7 +183,12 @@ export async function openSandbox(
         '--bind',
         temp,
         '/tmp',
-        ...mounts(['--bind', checkout, checkout, '--bind', ownHome, ownHome]),
+        ...mounts([
+          ...[checkout, ownHome].flatMap((folder) => ['--bind', folder, folder]),
+          '--ro-bind',
+          readOnly,
+          readOnly,
+        ]),
         '--chdir',
         checkout,
         '--json-status-fd',

@@ -11,6 +11,7 @@ import {
   withLock,
 } from '@jules-kit/core';
 import { discardFolder, evictFolders, gitFailure, markUsed, runGit } from '../plumbing/index.js';
+import { copyRepository } from './copy.js';
 import { isolated } from './isolation.js';
 import { FULL_HASH, Mirror, type Revision } from './mirror.js';
 import { listSubmodules, type Submodule, submoduleUrl } from './submodules.js';
@@ -30,7 +31,7 @@ export interface Checkout {
 
 /**
  * Makes complete, independent checkouts, and keeps a mirror of each remote so that only new
- * objects cross the network. A checkout shares no file with its mirror, not even by a link.
+ * objects cross the network. No file in a checkout is shared with its mirror, not even by a link.
  */
 export class CheckoutMaker {
   private readonly mirrors: string;
@@ -138,12 +139,6 @@ async function fromLocal(request: CheckoutRequest, source: LocalCommit): Promise
     });
   }
   return checkout;
-}
-
-/** A local clone copies every object, whether or not a ref leads to it. */
-async function copyRepository(request: CheckoutRequest, gitDir: string): Promise<void> {
-  const clone = ['clone', '--quiet', '--local', '--no-hardlinks', '--no-checkout'];
-  await runGit([...clone, '--', gitDir, request.folder], isolated(request));
 }
 
 async function writeFiles(

@@ -25,7 +25,7 @@ export function isolated(request: CheckoutRequest, remote?: RemoteAccess): GitOp
     config: {
       'http.followRedirects': remote?.followRedirects ? 'initial' : 'false',
       'checkout.workers': '0',
-      // Every checkout copies the objects, and a few packs copy faster than many loose files.
+      // Every checkout links or copies each file of objects, so a few packs beat many loose ones.
       'fetch.unpackLimit': '1',
     },
   };

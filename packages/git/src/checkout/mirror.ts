@@ -60,7 +60,7 @@ export class Mirror {
     return { commit: tag ?? hash ?? (await this.fetchOther(ref)) };
   }
 
-  /** Each fetch that brings something adds a pack, and every checkout copies them all. */
+  /** Each fetch that brings something adds a pack, and every checkout gets them all. */
   private async repackIfDue(): Promise<void> {
     const files = await readdir(join(this.folder, 'objects', 'pack'));
     if (files.filter((name) => name.endsWith('.pack')).length <= MAX_PACKS) return;

@@ -25,6 +25,11 @@ export interface CheckoutRequest {
   source: RemoteRevision | LocalCommit;
   /** Where the checkout goes. It must be empty or absent. */
   folder: string;
+  /**
+   * An existing folder beside the checkout that its users can read but never write to. If set, the
+   * objects are not copied: the checkout borrows them from hard links there, which lead to the source.
+   */
+  readOnlyFolder?: string;
   /** Asked before each repository is contacted, submodules included. It throws to refuse one. */
   access(url: string): Promise<RemoteAccess>;
   /** Added to the environment of each git process. */

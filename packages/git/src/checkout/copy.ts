@@ -1,0 +1,22 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { runGit } from '../plumbing/index.js';
+import { isolated } from './isolation.js';
+import type { CheckoutRequest } from './types.js';
+
+/** Clones without writing files. A local clone gets every object, whether or not a ref leads to it. */
+export async function copyRepository(request: CheckoutRequest, gitDir: string): Promise<void> {
+  const { folder, readOnlyFolder } = request;
+  const clone = ['clone', '--quiet', '--local', '--no-checkout'];
+  if (!readOnlyFolder) clone.push('--no-hardlinks');
+  await runGit([...clone, '--', gitDir, folder], isolated(request));
+  if (!readOnlyFolder) return;
+
+  // The links cost nothing however long the history, and outlast a repack or removal of the source.
+  const objects = join(folder, '.git', 'objects');
+  const borrowed = resolve(readOnlyFolder, randomUUID());
+  await rename(objects, borrowed);
+  await mkdir(join(objects, 'info'), { recursive: true });
+  await writeFile(join(objects, 'info', 'alternates'), `${borrowed}\n`);
+}
