@@ -1,4 +1,5 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { tempFolder } from '@jules-kit/e2e';
 import { openSandbox } from '@jules-kit/endpoint-runner';
@@ -148,8 +149,14 @@ describe.runIf(hasSandbox)('the sandbox', () => {
   test('lets a command write only to its own folders', async () => {
     const shared = tempFolder({ data: 'shared' });
     const { print } = await newRunner({ sandbox: true, mount: [shared] });
-    const command = `cat ${shared}/data; echo; for p in / /usr /etc ${shared} . ~ /tmp; do test -w $p && echo y || echo n; done | xargs`;
-    expect(await print(command)).toBe('shared\nn n n n y y y');
+    const command = `cat ${shared}/data; echo; for p in / /usr /etc ${shared} . ~ /tmp /var/tmp; do test -w $p && echo y || echo n; done | xargs`;
+    expect(await print(command)).toBe('shared\nn n n n y y y y');
+  });
+
+  test('a tool that looks up the account, as Java does, finds the same home', async () => {
+    const { print } = await newRunner({ sandbox: true });
+    const command = `node -p 'os.userInfo().homedir === process.env.HOME && os.userInfo().username'`;
+    expect(await print(command)).toBe(userInfo().username);
   });
 
   test('runs toolchains from the home folder without showing what lies beside them', async () => {

@@ -15,7 +15,7 @@ export function outermost(paths: Iterable<string>): string[] {
 }
 
 /** A path that is missing or closed to this user is as good as absent. */
-function orAbsent<Value>(read: () => Value): Value | undefined {
+export function orAbsent<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch {

@@ -13,6 +13,7 @@ import {
 } from '@jules-kit/core';
 import * as z from 'zod';
 import type { Launch } from '../process/run-process.js';
+import { mountAccount } from './account.js';
 import { planMounts } from './mounts.js';
 import { findProgram, realPaths } from './paths.js';
 import { findManagers } from './toolchains.js';
@@ -179,15 +180,14 @@ export async function openSandbox(
       file: bwrap,
       args: [
         ...CONFINEMENT,
-        // First, so that it covers nothing that is mounted under /tmp.
-        '--bind',
-        temp,
-        '/tmp',
+        // First, so that they cover nothing that is mounted under them.
+        ...['/tmp', '/var/tmp'].flatMap((folder) => ['--bind', temp, folder]),
         ...mounts([
           ...[checkout, ownHome].flatMap((folder) => ['--bind', folder, folder]),
           '--ro-bind',
           readOnly,
           readOnly,
+          ...mountAccount(ownHome, shell, readOnly),
         ]),
         '--chdir',
         checkout,
