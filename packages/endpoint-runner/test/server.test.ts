@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, get } from 'node:http';
 import { join } from 'node:path';
 import { unwrap } from '@jules-kit/core';
-import { RemoteRunHandler, startEndpoint } from '@jules-kit/endpoint-runner';
+import { generateLogin, RemoteRunHandler, startEndpoint } from '@jules-kit/endpoint-runner';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
@@ -206,21 +206,93 @@ describe('access', () => {
     }
   });
 
-  test('repeated wrong logins are slowed, while the owner is served', async () => {
+  test('repeated wrong logins are slowed, while a generated password is served at once', async () => {
     const clock = manualClock();
-    const { post } = await newServer({ clock });
+    const { user, password } = generateLogin();
+    const { post } = await newServer({ clock, login: { user, password } });
     const guess = async (login) =>
       (await post('true', { headers: { authorization: basic(login) } })).status;
-    for (const login of ['jules:p@ssw0rd12', 'jules:p@ssw0rd1234', 'other:p@ssw0rd123'])
+    for (const login of [
+      `jules:${password.slice(0, -1)}`,
+      `jules:${password}0`,
+      `other:${password}`,
+    ])
       expect(await guess(login)).toBe(401);
     const slowed = Promise.all(Array.from({ length: 7 }, () => guess('jules:')));
     await eventually(() =>
       expect(clock.pending()).toEqual([250, 500, 1000, 2000, 4000, 8000, 8000]),
     );
-    expect((await post('true')).status).toBe(200);
+    expect(await guess(`jules:${password}`)).toBe(200);
     clock.advance(301_000);
     expect(new Set(await slowed)).toEqual(new Set([401]));
     expect(await guess('jules:')).toBe(401);
+  });
+
+  describe('with a short password', () => {
+    /** Each login has a connection of its own, and has reached the server when `send` resolves. */
+    async function setUp() {
+      const clock = manualClock();
+      const { endpoint } = await newServer({ clock });
+      const answered = [];
+      const send = async (name, login, from = 'a') => {
+        const headers = {
+          authorization: basic(login),
+          'x-forwarded-for': from,
+          expect: '100-continue',
+        };
+        const request = get(
+          `${endpoint.url}/runs/none`,
+          { headers, agent: false },
+          ({ statusCode }) => answered.push(`${name} ${statusCode}`),
+        ).on('error', () => {});
+        onTestFinished(() => void request.destroy());
+        await once(request, 'continue');
+        return request;
+      };
+      const expectAnswers = async (...answers) => {
+        await eventually(() => expect(answered.length).toBeGreaterThanOrEqual(answers.length));
+        // An answer that was given too early would have arrived before this one.
+        await fetch(`${endpoint.url}/health`);
+        expect(new Set(answered)).toEqual(new Set(answers));
+      };
+      return { clock, send, expectAnswers };
+    }
+
+    test('guesses over many connections are checked one at a time, the right one too', async () => {
+      const { clock, send, expectAnswers } = await setUp();
+      for (const name of ['1', '2', '3']) await send(name, 'jules:wrong');
+      await send('right', 'jules:p@ssw0rd123');
+      await expectAnswers('1 401');
+      clock.advance(50);
+      await expectAnswers('1 401', '2 401');
+      clock.advance(50);
+      await expectAnswers('1 401', '2 401', '3 401');
+      clock.advance(50);
+      await send('again', 'jules:p@ssw0rd123');
+      await expectAnswers('1 401', '2 401', '3 401', 'right 404', 'again 404');
+    });
+
+    test('hanging up does not end the pause', async () => {
+      const { clock, send, expectAnswers } = await setUp();
+      await send('1', 'jules:wrong');
+      (await send('2', 'jules:wrong')).destroy();
+      await expectAnswers('1 401');
+      await send('right', 'jules:p@ssw0rd123');
+      await expectAnswers('1 401');
+      clock.advance(50);
+      await expectAnswers('1 401', 'right 404');
+    });
+
+    test('the owner goes ahead of an address that floods, which is refused past a limit', async () => {
+      const { clock, send, expectAnswers } = await setUp();
+      for (let n = 1; n <= 1002; n++) await send(n, 'jules:wrong', `claimed-${n}, guesser`);
+      await send('owner', 'jules:p@ssw0rd123', 'owner');
+      await expectAnswers('1 401', '1002 503');
+      clock.advance(50);
+      await expectAnswers('1 401', '1002 503', '2 401');
+      clock.advance(50);
+      await expectAnswers('1 401', '1002 503', '2 401', 'owner 404', '3 401');
+    });
   });
 
   test("refuses a web page's post, even with the login", async () => {

@@ -1,8 +1,13 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
-import type { Clock } from '@jules-kit/core';
+import type { IncomingMessage } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import { type Clock, isLoopback } from '@jules-kit/core';
 import type { MiddlewareHandler } from 'hono';
 import { errorLines } from '../run/log.js';
-import { basicCredentials, type Login } from './login.js';
+import type { Login } from './login.js';
+import { LoginChecker } from './login-checker.js';
+import { closeSignal } from './replies.js';
+
+export type App = { Bindings: HttpBindings };
 
 const FREE_FAILURES = 3;
 const FIRST_DELAY_MS = 250;
@@ -11,15 +16,17 @@ const FORGET_AFTER_MS = 300_000;
 /** Holding more would use up the sockets that the owner needs. */
 const MAX_HELD = 256;
 
-// Digests have one length, so the comparison does not reveal the password's.
-const hash = (bytes: Buffer): Buffer => createHash('sha256').update(bytes).digest();
+/** A tunnel or proxy on this machine adds its caller last. This orders logins and grants nothing. */
+function addressOf({ socket, headersDistinct }: IncomingMessage): string {
+  const address = socket.remoteAddress ?? '';
+  const forwarded = headersDistinct['x-forwarded-for']?.join().split(',').at(-1)?.trim();
+  const isLocal = isLoopback(address.replace(/^::ffff:/, ''));
+  return (isLocal && forwarded) || address;
+}
 
-/**
- * Behind a tunnel every caller has the same address, so a ban would hit the owner too. Wrong
- * logins are answered ever more slowly instead, and the right one always at once.
- */
-export function requireLogin(login: Login, clock: Clock): MiddlewareHandler {
-  const expected = hash(basicCredentials(login));
+/** A guesser may share the owner's address, so nobody is banned: wrong logins get ever slower answers. */
+export function requireLogin(login: Login, clock: Clock): MiddlewareHandler<App> {
+  const checker = new LoginChecker(login, clock);
   let failures = 0;
   let lastFailure = 0;
   let held = 0;
@@ -36,9 +43,13 @@ export function requireLogin(login: Login, clock: Clock): MiddlewareHandler {
 
   return async (c, next) => {
     const [, encoded] = /^Basic +(\S+)$/i.exec(c.req.header('authorization') ?? '') ?? [];
-    if (encoded && timingSafeEqual(hash(Buffer.from(encoded, 'base64')), expected)) return next();
     // Many clients ask once without a login, to learn the scheme.
-    if (encoded) await penalize(c.req.raw.signal);
+    if (encoded) {
+      const signal = closeSignal(c.env.outgoing);
+      const credentials = Buffer.from(encoded, 'base64');
+      if (await checker.accepts(credentials, addressOf(c.env.incoming), signal)) return next();
+      await penalize(signal);
+    }
     c.header('WWW-Authenticate', 'Basic realm="jules endpoint", charset="UTF-8"');
     return c.text(errorLines('Unauthorized.'), 401);
   };

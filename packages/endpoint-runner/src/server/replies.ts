@@ -52,18 +52,25 @@ export function framesFormat(): StreamFormat {
   };
 }
 
+/** Aborts when the reply is over or the caller has gone. Hono's own signal would consume the body. */
+export function closeSignal(response: ServerResponse): AbortSignal {
+  const closed = new AbortController();
+  if (response.destroyed) closed.abort();
+  response.once('close', () => closed.abort());
+  return closed.signal;
+}
+
 /** Writes a log to a caller no faster than the caller reads, through one reused buffer. */
 export class LogReply {
-  private readonly closed = new AbortController();
+  private readonly closed: AbortSignal;
 
   constructor(private readonly response: ServerResponse) {
-    if (response.destroyed) this.closed.abort();
-    response.once('close', () => this.closed.abort());
+    this.closed = closeSignal(response);
   }
 
   onClose(listener: () => void): void {
-    if (this.closed.signal.aborted) listener();
-    else this.closed.signal.addEventListener('abort', listener);
+    if (this.closed.aborted) listener();
+    else this.closed.addEventListener('abort', listener);
   }
 
   /** Sends what the run has printed so far, from `offset`. */
@@ -76,14 +83,13 @@ export class LogReply {
       ...(run.exitCode !== undefined && { 'X-Exit-Code': run.exitCode }),
     };
     return this.reply(run, status, headers, async () => {
-      for await (const chunk of run.spool.read(offset, size, this.closed.signal))
-        await this.write(chunk);
+      for await (const chunk of run.spool.read(offset, size, this.closed)) await this.write(chunk);
     });
   }
 
   /** Sends the log as it grows, and then the result. */
   stream(run: ServedRun, format: StreamFormat, clock: Clock): Promise<void> {
-    const { signal } = this.closed;
+    const signal = this.closed;
     let silent = true;
     const beat = async (): Promise<void> => {
       for (;;) {
@@ -121,7 +127,7 @@ export class LogReply {
   }
 
   private write(data: Buffer | string): Promise<void> {
-    const { signal } = this.closed;
+    const signal = this.closed;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', reject);

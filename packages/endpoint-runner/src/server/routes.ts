@@ -1,17 +1,14 @@
-import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Clock, KitError, toFailure } from '@jules-kit/core';
 import { type Context, Hono } from 'hono';
 import { FRAMES_TYPE } from '../protocol.js';
 import { errorLines, failureLines } from '../run/log.js';
 import { RUN_EXIT } from '../run/outcome.js';
-import { refuseWebPages, requireLogin } from './guards.js';
+import { type App, refuseWebPages, requireLogin } from './guards.js';
 import type { Login } from './login.js';
 import { framesFormat, LogReply, textFormat } from './replies.js';
 import { readRunRequest } from './request.js';
 import type { Runs, ServedRun } from './runs.js';
-
-type App = { Bindings: HttpBindings };
 
 function describe({ id, state, exitCode, outcome, spool }: ServedRun): object {
   const url = `/runs/${id}`;
