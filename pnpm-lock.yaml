@@ -416,6 +416,9 @@ importers:
       '@jules-kit/build':
         specifier: workspace:^
         version: link:../../tooling/build
+      '@jules-kit/emulator':
+        specifier: workspace:^
+        version: link:../emulator
 
   packages/mcp:
     dependencies:

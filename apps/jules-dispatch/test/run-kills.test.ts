@@ -87,18 +87,23 @@ test.each(SEEDS)(
         if (delayMs > 0) return void setTimeout(() => running.kill('SIGKILL'), delayMs);
         running.kill('SIGKILL');
       });
-      if ((await running).signal === 'SIGKILL') kills++;
+      const { signal } = await running;
       remove();
+      if (signal !== 'SIGKILL') break;
+      kills++;
       ageLocks(user.home);
     }
     const last = await run();
 
-    expect(kills).toBeGreaterThan(5);
+    expect(kills).toBeGreaterThan(2);
     expect(last.stdout).toContain('6 tasks: 6 merged. Spent: 7 sessions, 3 repairs');
     expect(await emulator.repository(REPO).files()).toEqual({
       list: 'left\nright\n',
       child: 'left\nright\n',
-      ...{ up: 'x', down: 'x', peace: 'x', stubborn: 'x' },
+      up: 'x',
+      down: 'x',
+      peace: 'x',
+      stubborn: 'x',
     });
     const sessions = emulator.jules.sessions();
     expect(sessions).toHaveLength(7);

@@ -48,6 +48,20 @@ test('the report tells what is merged, what waits for whom, and what failed, in 
   });
 });
 
+test('--branch is where tasks start and land, and --max-running holds the rest back', async () => {
+  const { emulator, run } = await project(task('a') + task('ask') + task('b'), {
+    ask: { question: 'Why?' },
+  });
+  const repository = emulator.repository(REPO);
+  await repository.commit({ old: 'x' }, { branch: 'release' });
+  const { stdout } = await run('--merge', '--branch', 'release', '--max-running', '1');
+  expect(stdout).toContain('1 merged, 1 waiting for you, 1 not started');
+  expect([await repository.read('a', 'release'), await repository.read('a')]).toEqual([
+    'x',
+    undefined,
+  ]);
+});
+
 test('--notify gets the event on stdin, and none of its text runs', async () => {
   const question = `"; touch hacked; echo '$(touch hacked)' \`touch hacked\``;
   const { user, run } = await project(task('ask'), { ask: { question } });

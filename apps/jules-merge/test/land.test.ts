@@ -79,6 +79,26 @@ test('--prs, --method, --no-send-back and --markdown each have their effect', as
   expect(sessions[1]?.messages).toEqual([]);
 });
 
+test('--allow-undo lets a change land that takes back a commit of the base', async () => {
+  const { emulator, repository, sessions, land } = await shop({ a: 'x' });
+  await repository.commit({ price: '2\n' });
+  await emulator.jules.act(sessions[0] ?? '', { mergeBase: true, stale: true });
+  expect((await land([])).stdout).toContain('#1 undoes 1 commit of main');
+  expect((await land(['--allow-undo'])).exitCode).toBe(0);
+});
+
+test('--allow-repo lets the tests have a private submodule', async () => {
+  const { emulator, repository, land } = await shop({ a: 'x' });
+  const library = await emulator.addRepository('acme/lib', { files: { code: 'x' }, private: true });
+  await repository.commit({
+    '.gitmodules': '[submodule "lib"]\n\tpath = lib\n\turl = ../lib.git\n',
+    lib: { content: await library.head(), mode: '160000' },
+  });
+  const args = ['--no-sandbox', '--test', 'test -f lib/code'];
+  expect((await land(args)).stderr).toContain('The tests could not be started');
+  expect((await land([...args, '--allow-repo', library.htmlUrl])).exitCode).toBe(0);
+});
+
 test('--explain names a failing pair among many, and --retest forgets results', async () => {
   const others = Array.from({ length: 8 }, (_, index) => ({ [`file${index}`]: 'x' }));
   const { land } = await shop({ up: 'x' }, ...others, { down: 'x' });

@@ -232,6 +232,19 @@ test("a person's answers are passed on, and other tasks land while the person th
   expect((await run({ fields: GATED }, { people: { ask } })).status).toBe('complete');
 });
 
+test('the run outlasts a session that is slow to show an approval', async () => {
+  const { emulator, services, run } = await project({ plan: {} });
+  emulator.faults.add({ path: /:approvePlan$/, status: 200 });
+  let looks = 0;
+  const onEvent = ({ type }: RunEvent) => {
+    const [swallowed] = emulator.log.list({ path: /:approvePlan$/ });
+    if (type !== 'tasks' || !swallowed || ++looks !== 4) return;
+    void services.jules.approvePlan(emulator.jules.sessions()[0]!.id);
+  };
+  const people: People = { ask: async () => ({ approve: true }) };
+  expect((await run({ fields: GATED }, { people, onEvent })).states).toEqual(['merged']);
+});
+
 test('a prompt is withdrawn when its plan is approved elsewhere', async () => {
   const { services, run } = await project({ plan: {} });
   const ask: People['ask'] = async ({ sessionId }, signal) => {

@@ -79,11 +79,14 @@ export async function runAct(emulator: Emulator, stage: Stage): Promise<void> {
         : `${sandbox.error.message} The demo's own tests run without it.`,
     ].join('\n'),
   );
-  await stage.dispatch(
-    ...['run', 'shop.yaml', '--source', 'acme/shop', '--merge', '--test', 'node test.js'],
-    ...['--notify', 'node play-user.mjs', '--interval', '300'],
+  const landing = [
+    '--merge',
+    '--test',
+    'node test.js',
     ...(sandbox.success ? [] : ['--no-sandbox']),
-  );
+  ];
+  const watching = ['--notify', 'node play-user.mjs', '--interval', '300'];
+  await stage.dispatch('run', 'shop.yaml', '--source', 'acme/shop', ...landing, ...watching);
   const approved = await readFile(join(stage.cwd, 'approved.txt'), 'utf8');
   say(`Playing the user, the demo approved the plan of ${approved.trim()}.`);
   const [complaint] = emulator.jules

@@ -11,6 +11,7 @@ import {
 } from '@jules-kit/core';
 import { Ledger } from '@jules-kit/dispatch';
 import { HostedRepository, type HostOptions } from '@jules-kit/merge-conflict';
+import { BranchRulesHandler, type MergeMethod } from '@jules-kit/pr';
 import type { Services } from '../plan/snapshot.js';
 import { isRepairable, Messenger, sentBackEvent } from '../send-back/messenger.js';
 import type { TestRunner } from '../testing/runners.js';
@@ -66,7 +67,7 @@ export class Lander {
     const branchKey = digest(github.serverUrl, repositoryKey(host.repository), base.name);
     const turn = join(this.#options.stateDir, 'landings', branchKey);
     const land = async (): Promise<LandReport> => {
-      const method = input.method ?? 'merge';
+      const method = await this.#method(host, base.name, input.method);
       const tester = await this.#tester(input, { host, turn, onEvent }, branchKey);
       const parts = {
         services: { ...this.services, messenger: this.messenger },
@@ -95,6 +96,18 @@ export class Lander {
         signal,
       });
     });
+  }
+
+  /** The method decides the tree, so it must be known before anything is tested. */
+  async #method(
+    { name: repo, signal }: HostedRepository,
+    branch: string,
+    asked?: MergeMethod,
+  ): Promise<MergeMethod> {
+    const handler = new BranchRulesHandler(this.services.github);
+    const { mergeQueue, method } = unwrap(await handler.execute({ repo, branch }, { signal }));
+    // A queue merges in its own way, and runs its own checks on the result.
+    return mergeQueue ? 'merge' : (asked ?? method);
   }
 
   async #tester(

@@ -14,16 +14,28 @@ export interface DeskOptions {
   warn: (message: string) => void;
 }
 
+/** How long a session may go on showing a request that was answered. */
+const ANSWER_LAG_MS = 60_000;
+
 /** Takes what tasks need to a person, and the answers back. It decides nothing itself. */
 export class Desk {
   readonly #open = new Map<TaskRun, { key: string; withdraw: AbortController }>();
+  /** When each request was answered, by its key. */
+  readonly #answered = new Map<string, number>();
   readonly #asking = pLimit(1);
   readonly #notifying = pLimit(1);
 
   constructor(private readonly options: DeskOptions) {}
 
+  get awaitsReaction(): boolean {
+    const now = this.options.jules.clock.now();
+    return [...this.#open.values()].some(
+      ({ key }) => now - (this.#answered.get(key) ?? -Infinity) < ANSWER_LAG_MS,
+    );
+  }
+
   update(task: TaskRun): void {
-    const { people, background, onTouched, warn } = this.options;
+    const { jules, people, background, onTouched, warn } = this.options;
     const open = this.#open.get(task);
     if (open?.key === task.request?.key) return;
     open?.withdraw.abort();
@@ -53,18 +65,22 @@ export class Desk {
       });
     }
     if (people.ask && request.kind !== 'attention') {
-      attend((signal) => this.#ask(request, signal, AbortSignal.any([signal, withdraw.signal])));
+      attend(async (signal) => {
+        const wanted = AbortSignal.any([signal, withdraw.signal]);
+        if (await this.#ask(request, signal, wanted)) this.#answered.set(key, jules.clock.now());
+      });
     }
   }
 
-  async #ask(request: PersonRequest, signal: AbortSignal, wanted: AbortSignal): Promise<void> {
+  async #ask(request: PersonRequest, signal: AbortSignal, wanted: AbortSignal): Promise<boolean> {
     const { jules, people } = this.options;
     const { sessionId } = request;
     const answer = await this.#asking(() =>
       wanted.aborted ? undefined : people.ask?.(request, wanted),
     );
-    if (!answer || wanted.aborted) return;
+    if (!answer || wanted.aborted) return false;
     if ('message' in answer) await jules.sendMessage(sessionId, answer.message, { signal });
     else unwrap(await new ApprovePlanHandler(jules).execute({ sessionId }, { signal }));
+    return true;
   }
 }

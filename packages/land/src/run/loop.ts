@@ -62,9 +62,10 @@ export class RunLoop {
   }
 
   #canMove(): boolean {
-    const { tasks, background } = this.parts;
+    const { tasks, desk, background } = this.parts;
     return (
       background.isBusy ||
+      desk.awaitsReaction ||
       this.#sessionsCanMove() ||
       tasks.some(({ state }) => state === 'landing' || (this.input.wait && state === 'waiting'))
     );

@@ -1,0 +1,180 @@
+import type { Emulator } from '@jules-kit/emulator';
+import { expect, test } from 'vitest';
+import { failsWith, judgeBy, REPO, shop } from './support.js';
+
+const merges = (emulator: Emulator) => emulator.log.list({ method: 'PUT', path: /\/merge$/ });
+
+/** Does something once, just before GitHub handles the merge of a pull request. */
+function beforeMerge(emulator: Emulator, number: number, action: () => unknown) {
+  const remove = emulator.onRequest(({ method, path }) => {
+    if (method !== 'PUT' || !path.endsWith(`/pulls/${number}/merge`)) return;
+    remove();
+    return action();
+  });
+}
+
+test.each(['merge', 'squash', 'rebase'])(
+  "a %s gives the tested tree, and keeps the base's work, bytes, modes and deletions",
+  async (method) => {
+    const { emulator, repository, propose, land } = await shop();
+    const picture = Buffer.from([0, 255, 13, 10, 128]);
+    const { pull } = await propose({
+      'logo.bin': picture,
+      'run.sh': { content: 'exit 0\n', mode: '100755' },
+      'price.txt': null,
+      'notes.txt': 'A\nb\nc\n',
+    });
+    await propose({ 'other.txt': 'x' });
+    await propose({ 'late.txt': 'mine\n' });
+    await repository.commit({ 'notes.txt': 'a\nb\nC\n', 'late.txt': 'theirs\n' });
+    const { runner, trees } = judgeBy(failsWith());
+
+    const report = await land({ merge: true, method }, runner);
+    expect(report.outcomes).toEqual({ 1: 'merged', 2: 'merged', 3: 'conflict' });
+    expect(trees).toEqual([await repository.treeId('main')]);
+    expect(merges(emulator)[0]?.body).toEqual({ sha: pull.headSha, merge_method: method });
+    expect(await repository.files()).toMatchObject({
+      'notes.txt': 'A\nb\nC\n',
+      'late.txt': 'theirs\n',
+    });
+    expect(await repository.read('price.txt')).toBeUndefined();
+    expect(await repository.gitBytes(['show', 'main:logo.bin'])).toEqual(picture);
+    expect(await repository.git(['ls-tree', 'main', 'run.sh'])).toMatch(/^100755/);
+  },
+);
+
+test('a rebase that would drop what a merge commit did is held back before any test', async () => {
+  const { emulator, repository, propose, land } = await shop();
+  repository.mergeMethods = ['rebase'];
+  const { session } = await propose({ 'a.txt': 'a' });
+  await repository.commit({ 'b.txt': 'b' });
+  await emulator.jules.act(session, { mergeBase: true, edits: { 'fix.txt': 'needed' } });
+  const report = await land({ merge: true }, judgeBy(failsWith()).runner);
+  expect(report).toMatchObject({ outcomes: { 1: 'method_differs' }, testRuns: 0 });
+});
+
+test('a pull request that a squash of its parent would put in conflict is held back', async () => {
+  const { emulator, land } = await shop();
+  const parent = await emulator.github.openPull(REPO, { edits: { 'price.txt': 'price 2\n' } });
+  await emulator.github.openPull(REPO, {
+    from: parent.headRef,
+    edits: { 'price.txt': 'price 3\n' },
+  });
+  const squashed = await land({ prs: [1, 2], method: 'squash' });
+  expect(squashed.outcomes).toEqual({ 1: 'ready', 2: 'method_differs' });
+  expect((await land({ prs: [1, 2] })).status).toBe('complete');
+});
+
+test('a base that moves during the tests is tested again before any merge', async () => {
+  const { repository, proposeFiles, land } = await shop();
+  await proposeFiles(2);
+  const { runner, trees } = judgeBy(async (paths, run) => {
+    if (run === 1) await repository.commit({ strict: 'x' });
+    return paths.has('strict') && paths.has('2') && 'not ok';
+  });
+  expect((await land({ merge: true }, runner)).outcomes).toEqual({ 1: 'merged', 2: 'tests_fail' });
+  expect(trees).toContain(await repository.treeId('main'));
+});
+
+test('a session that resumes during the tests keeps its pull request out', async () => {
+  const { emulator, propose, land } = await shop();
+  await propose({ a: 'a' });
+  const { session } = await propose({ b: 'b' });
+  const { runner } = judgeBy(() => (emulator.jules.setState(session, 'IN_PROGRESS'), false));
+  const report = await land({ merge: true }, runner);
+  expect(report).toMatchObject({ outcomes: { 1: 'merged', 2: 'session_working' }, testRuns: 2 });
+});
+
+test('a head that moves just before its merge is not merged untested', async () => {
+  const { emulator, repository, proposeFiles, land } = await shop();
+  await proposeFiles(3);
+  const branch = emulator.github.pull(REPO, 2).headRef;
+  beforeMerge(emulator, 2, () => repository.commit({ bug: 'x' }, { branch }));
+  const report = await land({ merge: true }, judgeBy(failsWith(['bug'])).runner);
+  expect(report.outcomes).toEqual({ 1: 'merged', 2: 'tests_fail', 3: 'merged' });
+  expect(report).toMatchObject({ tested: true, tree: await repository.treeId('main') });
+});
+
+test('a commit that slips in under the last merge is noticed, and the real tree is tested', async () => {
+  const { emulator, repository, proposeFiles, land } = await shop();
+  await proposeFiles(1);
+  beforeMerge(emulator, 1, () => repository.commit({ bug: 'x' }));
+  const report = await land({ merge: true }, judgeBy(failsWith(['bug'])).runner);
+  expect(report).toMatchObject({
+    outcomes: { 1: 'merged' },
+    status: 'stopped',
+    tested: false,
+    tree: await repository.treeId('main'),
+  });
+});
+
+test('a base that never rests ends the landing with nothing merged', async () => {
+  const { repository, proposeFiles, land } = await shop();
+  await proposeFiles(1);
+  const { runner } = judgeBy(
+    async (_paths, run) => (await repository.commit({ n: `${run}` }), false),
+  );
+  const report = await land({ merge: true }, runner);
+  expect(report).toMatchObject({ problem: { code: 'UNSETTLED' }, outcomes: { 1: 'not_tried' } });
+});
+
+test('unknown mergeability and a passing 405 are waited out, with no branch touched', async () => {
+  const { emulator, proposeFiles, land, writes } = await shop();
+  await proposeFiles(2);
+  emulator.configure({ mergeableNullReads: 2, baseModifiedMerges: 1 });
+  expect((await land({ merge: true })).status).toBe('complete');
+  expect(merges(emulator).map(({ status }) => status)).toEqual([405, 200, 200]);
+  expect(writes()).toEqual(merges(emulator));
+});
+
+test('a refusal by policy is final: the pull request stays open, and the rest is tested without it', async () => {
+  const { emulator, repository, proposeFiles, land, writes } = await shop();
+  await proposeFiles(3);
+  const message = 'At least 1 approving review is required';
+  emulator.faults.add({ method: 'PUT', path: /pulls\/2\/merge$/, status: 405, message, times: 9 });
+  const { runner, trees } = judgeBy(failsWith());
+  const report = await land({ merge: true }, runner);
+  expect(report.outcomes).toEqual({ 1: 'merged', 2: 'refused', 3: 'merged' });
+  expect(report.pullOf(2).hold?.message).toContain(message);
+  expect(writes().map(({ status }) => status)).toEqual([200, 405, 200]);
+  expect(emulator.github.pull(REPO, 2).state).toBe('open');
+  expect(trees.at(-1)).toBe(await repository.treeId('main'));
+});
+
+test('a failure between merges reports the untested part, and the next landing needs no new test', async () => {
+  const { emulator, proposeFiles, land } = await shop();
+  await proposeFiles(3);
+  emulator.faults.add({ method: 'PUT', path: /pulls\/2\/merge$/, status: 401 });
+  const { runner } = judgeBy(failsWith());
+  expect(await land({ merge: true }, runner)).toMatchObject({
+    status: 'stopped',
+    tested: false,
+    outcomes: { 1: 'merged', 2: 'not_tried', 3: 'not_tried' },
+  });
+  const rest = await land({ merge: true }, runner);
+  expect(rest).toMatchObject({ status: 'complete', tested: true, testRuns: 0 });
+});
+
+test('a merge queue gets the order, and a clash with queued work is not sent back yet', async () => {
+  const { emulator, repository, propose, land } = await shop();
+  repository.rules = { main: { mergeQueue: true } };
+  await propose({ a: 'a' });
+  await propose({ 'price.txt': 'price 2\n' });
+  const { session } = await propose({ 'price.txt': 'price 3\n' });
+  expect((await land({ merge: true })).outcomes).toEqual({
+    1: 'queued',
+    2: 'queued',
+    3: 'conflict',
+  });
+  expect(session.messages).toEqual([]);
+  expect((await emulator.github.drainQueue()).map(({ number }) => number)).toEqual([1, 2]);
+  expect((await land({ merge: true })).pullOf(3).sentBack).toBe('now');
+});
+
+test('two landings at once merge each pull request once', async () => {
+  const { emulator, proposeFiles, land } = await shop();
+  await proposeFiles(2);
+  const { runner, trees } = judgeBy(failsWith());
+  await Promise.all([land({ merge: true }, runner), land({ merge: true }, runner)]);
+  expect([merges(emulator).length, trees.length]).toEqual([2, 1]);
+});
