@@ -1,4 +1,6 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { MAX_TIMER_MS } from './abort.js';
 
 export interface Clock {
   /** Milliseconds since the epoch. */
@@ -7,10 +9,11 @@ export interface Clock {
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }
 
-/** Node fires a longer timer at once. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
-
 export const systemClock: Clock = {
   now: () => Date.now(),
-  sleep: (ms, signal) => setTimeout(Math.min(Math.max(0, ms), MAX_TIMER_MS), undefined, { signal }),
+  sleep: (ms, signal) => {
+    // Many requests can back off at once under one signal.
+    if (signal) setMaxListeners(0, signal);
+    return setTimeout(Math.min(Math.max(0, ms), MAX_TIMER_MS), undefined, { signal });
+  },
 };

@@ -6,6 +6,15 @@ import { getProxyForUrl } from 'proxy-from-env';
 export type HttpResponse = Response;
 export type HttpRequest = RequestInit;
 
+export interface RequestTrace {
+  method: string;
+  url: string;
+  /** Absent when there was no answer. */
+  status?: number;
+  bytes: number;
+  ms: number;
+}
+
 const plainAgent = new HttpAgent({ keepAlive: true });
 const tlsAgent = new HttpsAgent({ keepAlive: true });
 const proxyAgents = new Map<string, HttpAgent>();

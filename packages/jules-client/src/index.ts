@@ -1,3 +1,4 @@
+export type { RequestTrace } from '@jules-kit/core';
 export {
   type ActivityBrief,
   activityText,
@@ -20,7 +21,6 @@ export type { ActivityPage, SessionPage, SourcePage } from './api/pages.js';
 export * from './api/resources.js';
 export * from './api/session-id.js';
 export { millisOf, nanosOf } from './api/timestamps.js';
-export type { RequestTrace } from './api/transport.js';
 export * from './client.js';
 export * from './client-handler.js';
 export * from './control/approve-plan.js';

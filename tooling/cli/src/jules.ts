@@ -1,8 +1,8 @@
-import { formatBytes, KitError } from '@jules-kit/core';
-import { DEFAULT_JULES_BASE_URL, JulesClient, type RequestTrace } from '@jules-kit/jules-client';
+import { KitError } from '@jules-kit/core';
+import { DEFAULT_JULES_BASE_URL, JulesClient } from '@jules-kit/jules-client';
 import type { Context } from './context.js';
 import { addressFor, type Setting, type Settings } from './settings.js';
-import { style } from './style.js';
+import { requestTracer } from './trace.js';
 
 /** The Jules key in force. A named profile never borrows another account's key. */
 export function findJulesKey(settings: Settings): Setting | undefined {
@@ -25,13 +25,11 @@ function missingKey({ profile }: Settings): KitError {
 
 /** A client for the configured account, or for `key`, such as one that was just typed. */
 export async function connectJules(context: Context, key?: Setting): Promise<JulesClient> {
-  const { out, folders, verbose } = context;
+  const { out, folders } = context;
   const settings = await context.settings();
   const apiKey = key ?? findJulesKey(settings);
   if (!apiKey) throw missingKey(settings);
   out.hide(apiKey.value);
-  const trace = ({ method, url, status, bytes, ms }: RequestTrace): void =>
-    out.note(style.dim(`${method} ${url} ${status ?? 'no answer'} ${formatBytes(bytes)} ${ms} ms`));
   return new JulesClient({
     apiKey: apiKey.value,
     baseUrl: addressFor(settings.find('JULES_BASE_URL'), DEFAULT_JULES_BASE_URL, apiKey),
@@ -39,6 +37,6 @@ export async function connectJules(context: Context, key?: Setting): Promise<Jul
     timeoutMs: settings.integer('JULES_REQUEST_TIMEOUT_MS'),
     retries: settings.integer('JULES_RETRIES'),
     settleMs: settings.integer('JULES_SETTLE_MS'),
-    onRequest: verbose ? trace : undefined,
+    onRequest: requestTracer(context),
   });
 }

@@ -4,7 +4,7 @@ import dotenv from 'dotenv';
 import { describe, expect, it } from 'vitest';
 import { addressFor, findJulesKey, Settings, withVariables } from '../src/index.js';
 
-function load(files, { flags = {}, env = {}, profile = undefined } = {}) {
+function load(files, { flags = {}, env = {}, profile } = {}) {
   const folder = tempFolder(files);
   return Settings.load({
     flags,

@@ -1,4 +1,4 @@
-import { type Clock, isKitError, recode, systemClock } from '@jules-kit/core';
+import { type Clock, isKitError, type RequestTrace, recode, systemClock } from '@jules-kit/core';
 import {
   type ActivityPage,
   ActivityPageReply,
@@ -15,7 +15,7 @@ import { type Activity, type Session, type Source, SourceSchema } from './resour
 import { Retrier } from './retrier.js';
 import { parseSessionId } from './session-id.js';
 import { isNewer } from './timestamps.js';
-import { type ApiRequest, type RequestTrace, Transport } from './transport.js';
+import { type ApiRequest, Transport } from './transport.js';
 
 export const DEFAULT_JULES_BASE_URL = 'https://jules.googleapis.com/v1alpha';
 const MAX_PAGE_SIZE = 100;

@@ -1,4 +1,4 @@
-import type { Clock } from '@jules-kit/core';
+import { abortable, type Clock } from '@jules-kit/core';
 import pLimit, { type LimitFunction } from 'p-limit';
 import pRetry from 'p-retry';
 import { RequestError } from './errors.js';
@@ -27,13 +27,14 @@ export class Retrier {
   /** For requests that are safe to repeat. One 429 holds all of them back. */
   repeatable<Reply>(send: () => Promise<Reply>, signal?: AbortSignal): Promise<Reply> {
     const { clock } = this.#options;
-    const budgeted = (): Promise<Reply> =>
-      this.#slot(async () => {
-        signal?.throwIfAborted();
-        const pause = this.#throttledUntil - clock.now();
-        if (pause > 0) await clock.sleep(pause, signal);
-        return send();
-      });
+    const inTurn = async (): Promise<Reply> => {
+      signal?.throwIfAborted();
+      const pause = this.#throttledUntil - clock.now();
+      if (pause > 0) await clock.sleep(pause, signal);
+      return send();
+    };
+    // Another caller's slow requests may hold every slot.
+    const budgeted = (): Promise<Reply> => abortable(this.#slot(inTurn), signal);
     return this.while(budgeted, (error) => error.recoverable, signal);
   }
 

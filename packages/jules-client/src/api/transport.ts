@@ -1,8 +1,11 @@
 import {
   type Clock,
+  Deadline,
   headerSecret,
   httpFetch,
   messageOf,
+  parseJson,
+  type RequestTrace,
   redactValues,
   serviceUrl,
   systemCodeOf,
@@ -17,15 +20,6 @@ export interface ApiRequest<Reply> {
   body?: object;
   reply: z.ZodType<Reply>;
   signal?: AbortSignal | undefined;
-}
-
-export interface RequestTrace {
-  method: string;
-  url: string;
-  /** Absent when there was no answer. */
-  status?: number;
-  bytes: number;
-  ms: number;
 }
 
 export interface TransportOptions {
@@ -75,8 +69,7 @@ export class Transport {
     const url = this.#urlOf(request);
     const trace: RequestTrace = { method: request.method, url: url.href, bytes: 0, ms: 0 };
     const started = performance.now();
-    const timeout = new AbortController();
-    const silence = setTimeout(() => timeout.abort(), timeoutMs);
+    const silence = new Deadline(timeoutMs, request.signal);
     try {
       const response = await httpFetch(url.href, {
         method: request.method,
@@ -88,13 +81,13 @@ export class Transport {
           ...(request.body && { 'content-type': 'application/json' }),
         },
         body: request.body && JSON.stringify(request.body),
-        signal: AbortSignal.any([timeout.signal, ...(request.signal ? [request.signal] : [])]),
+        signal: silence.signal,
       });
       trace.status = response.status;
       this.#noteServerTime(response.headers.get('date'));
       const chunks: Buffer[] = [];
       for await (const chunk of response.body ?? []) {
-        if (performance.now() - started < timeoutMs * SLOW_BODY_FACTOR) silence.refresh();
+        if (performance.now() - started < timeoutMs * SLOW_BODY_FACTOR) silence.restart();
         chunks.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
         trace.bytes += chunk.length;
       }
@@ -102,10 +95,10 @@ export class Transport {
       return { status: response.status, text, retryAfter: response.headers.get('retry-after') };
     } catch (error) {
       request.signal?.throwIfAborted();
-      const why = timeout.signal.aborted ? 'timed out' : (systemCodeOf(error) ?? messageOf(error));
+      const why = silence.passed ? 'timed out' : (systemCodeOf(error) ?? messageOf(error));
       throw networkError(label, url.host, why);
     } finally {
-      clearTimeout(silence);
+      silence.clear();
       onRequest?.({ ...trace, ms: Math.round(performance.now() - started) });
     }
   }
@@ -128,13 +121,5 @@ export class Transport {
     const serverNow = this.#options.clock.now() + this.clockSkewMs;
     const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - serverNow;
     return Number.isNaN(ms) ? undefined : Math.max(0, ms);
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

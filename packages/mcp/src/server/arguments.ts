@@ -1,23 +1,13 @@
-import { invalid, nearest, oneLine } from '@jules-kit/core';
+import { invalid, nearest, oneLine, parseJson } from '@jules-kit/core';
 import type { JsonSchema, ToolListing } from './listing.js';
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
 
-function parseOr(text: string, fallback: unknown): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return fallback;
-  }
-}
-
 function listIn(text: string): unknown {
   if (!text.startsWith('[')) return text.split(/[\s,]+/).filter(Boolean);
   // Numbers are quoted before parsing, so that a 20-digit id keeps its digits.
-  return parseOr(
-    text.replace(STRING_OR_NUMBER, (match, number) => (number ? `"${match}"` : match)),
-    text,
-  );
+  const quoted = text.replace(STRING_OR_NUMBER, (match, number) => (number ? `"${match}"` : match));
+  return parseJson(quoted) ?? text;
 }
 
 /** Hosts send arrays, numbers and booleans as strings. This gives back what was meant. */
@@ -29,7 +19,7 @@ function restore(value: unknown, schema: JsonSchema): unknown {
     return (Array.isArray(list) ? list : [list]).map((entry) => restore(entry, item));
   }
   const isText = schema.type === 'string' || schema.type === undefined;
-  return typeof value === 'string' && !isText ? parseOr(value, value) : value;
+  return typeof value === 'string' && !isText ? (parseJson(value) ?? value) : value;
 }
 
 /** A call's arguments, ready for the tool's schema. An unknown name is refused, never dropped. */

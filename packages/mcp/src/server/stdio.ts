@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
+import { onAbort } from '@jules-kit/core';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -29,7 +30,7 @@ export async function serveStdio(
   const server = new Server({ name, version }, { capabilities: { tools: {} }, instructions });
   const calls = new Set<Promise<unknown>>();
   const closing = new AbortController();
-  const stopping = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])]);
+  const stopListening = onAbort(options.signal, () => closing.abort());
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.listings }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
@@ -41,10 +42,15 @@ export async function serveStdio(
       const update = { progressToken, progress: ++count, message };
       extra.sendNotification({ method: 'notifications/progress', params: update }).catch(() => {});
     };
-    const signal = AbortSignal.any([extra.signal, stopping]);
+    const stop = new AbortController();
+    const links = [extra.signal, closing.signal].map((outer) => onAbort(outer, () => stop.abort()));
+    const { signal } = stop;
     const call = toolbox.call(params.name, params.arguments ?? {}, { signal, progress });
     calls.add(call);
-    const { text, isError } = await call.finally(() => calls.delete(call));
+    const { text, isError } = await call.finally(() => {
+      calls.delete(call);
+      for (const unlink of links) unlink();
+    });
     // Some hosts show the model only the text, and others only the structured content.
     return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text), isError };
   });
@@ -52,12 +58,13 @@ export async function serveStdio(
   server.onclose = () => closing.abort();
 
   await server.connect(new StdioServerTransport(options.input, options.output));
-  await once(options.input, 'end', { signal: stopping }).catch(() => {});
+  await once(options.input, 'end', { signal: closing.signal }).catch(() => {});
   // A pipe such as `echo request | server` ends before its replies are written.
   await setImmediate();
   const patience = setTimeout(() => closing.abort(), WORK_BUDGET_MS * 2);
   await Promise.allSettled(calls);
   await setImmediate();
   clearTimeout(patience);
+  stopListening();
   await Promise.all([toolbox.close(), server.close()]);
 }

@@ -1,0 +1,10 @@
+import { formatBytes, type RequestTrace } from '@jules-kit/core';
+import type { Context } from './context.js';
+import { style } from './style.js';
+
+/** A client's `onRequest`: one line for each request under `--verbose`. */
+export function requestTracer({ out, verbose }: Context): (trace: RequestTrace) => void {
+  return ({ method, url, status = 'no answer', bytes, ms }) => {
+    if (verbose) out.note(style.dim(`${method} ${url} ${status} ${formatBytes(bytes)} ${ms} ms`));
+  };
+}
