@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { digest, isKitError, validate } from '@jules-kit/core';
-import { ActivityCache } from './activities/cache.js';
+import * as z from 'zod';
+import { ActivityLogSchema } from './activities/log.js';
 import { ActivityLogs } from './activities/logs.js';
 import { type CallOptions, JulesApi, type JulesApiOptions, sessionPath } from './api/jules-api.js';
 import { EmptyReply, SessionReply } from './api/pages.js';
 import type { Session, SessionRequest, Source } from './api/resources.js';
 import { parseSessionId } from './api/session-id.js';
 import { type ClaimOptions, CreatedSessions } from './once/created-sessions.js';
-import { deliverOnce, type Search, settle } from './once/deliver-once.js';
+import { type Delivery, deliverOnce, type Search, settle } from './once/deliver-once.js';
 import { findSentMessage } from './once/sent-messages.js';
 import {
   buildSessionRequest,
@@ -15,10 +16,11 @@ import {
   SessionTaskSchema,
   type Target,
 } from './once/session-task.js';
+import { SessionCache } from './session-cache.js';
 import { SourceResolver, sourceNameOf, startingBranchOf } from './sources/resolver.js';
 
 export interface JulesClientOptions extends JulesApiOptions {
-  /** Keeps activities between runs, in a subfolder for this account. Default: in memory only. */
+  /** Keeps what is known of sessions between runs, for each account. Default: in memory only. */
   cacheDir?: string | undefined;
   /** How long a lost create or message must stay absent before it is sent again. Default 15 s. */
   settleMs?: number | undefined;
@@ -41,14 +43,20 @@ export class JulesClient extends JulesApi {
   readonly logs: ActivityLogs;
   readonly #created = new CreatedSessions(this);
   readonly #sources = new SourceResolver(this);
+  readonly #askedForPullRequest: SessionCache<true>;
   readonly #settleMs: number;
 
   constructor(options: JulesClientOptions) {
     super(options);
     this.account = digest(this.transport.baseUrl, options.apiKey.trim());
     this.#settleMs = options.settleMs ?? 15_000;
-    const folder = options.cacheDir && join(options.cacheDir, 'activities', this.account);
-    this.logs = new ActivityLogs(this, new ActivityCache(folder));
+    const folder = (name: string): string | undefined =>
+      options.cacheDir && join(options.cacheDir, name, this.account);
+    this.logs = new ActivityLogs(
+      this,
+      new SessionCache(folder('activities'), ActivityLogSchema, 500),
+    );
+    this.#askedForPullRequest = new SessionCache(folder('auto-pr'), z.literal(true), 10_000);
   }
 
   /** The source of a repository named in any form and letter case. */
@@ -75,9 +83,9 @@ export class JulesClient extends JulesApi {
   }
 
   /** Sends a create request as it is. A full account gives the code `QUOTA_REFUSED`. */
-  createSession(body: SessionRequest, options: CreateOptions = {}): Promise<Session> {
-    const post = (signal: AbortSignal): Promise<Session> =>
-      this.#write(options, () =>
+  async createSession(body: SessionRequest, options: CreateOptions = {}): Promise<Session> {
+    const post = (delivery: Delivery): Promise<Session> =>
+      this.#write(options, delivery, (signal) =>
         this.#created.track(
           body.prompt,
           this.transport.send({
@@ -91,7 +99,16 @@ export class JulesClient extends JulesApi {
       );
     const { source, githubRepoContext } = body.sourceContext ?? {};
     const content = { ...body, source, branch: githubRepoContext?.startingBranch };
-    return deliverOnce(post, this.#sessionSearch(content, options));
+    const session = await deliverOnce(post, this.#sessionSearch(content, options));
+    if (body.automationMode) await this.#askedForPullRequest.set(session.id, true);
+    return session;
+  }
+
+  /** Whether a session that was started from here is to open a pull request. Reads do not show it. */
+  async expectsPullRequest({ id, automationMode }: Session): Promise<boolean> {
+    return (
+      automationMode === 'AUTO_CREATE_PR' || (await this.#askedForPullRequest.get(id)) === true
+    );
   }
 
   /**
@@ -103,7 +120,11 @@ export class JulesClient extends JulesApi {
     sentAt: number,
     options: ClaimOptions = {},
   ): Promise<Session | undefined> {
-    return (await settle(this.#sessionSearch(task, options), sentAt))?.found;
+    const session = (await settle(this.#sessionSearch(task, options), sentAt))?.found;
+    if (session && task.source && task.autoMode === 'AUTO_CREATE_PR') {
+      await this.#askedForPullRequest.set(session.id, true);
+    }
+    return session;
   }
 
   async sendMessage(id: string, text: string, options: WriteOptions = {}): Promise<void> {
@@ -112,10 +133,10 @@ export class JulesClient extends JulesApi {
       path: `${sessionPath(id)}:sendMessage`,
       body: { prompt: text },
     } as const;
-    const post = async (signal: AbortSignal): Promise<true> => {
-      const send = (): Promise<object> =>
+    const post = async (delivery: Delivery): Promise<true> => {
+      const send = (signal: AbortSignal): Promise<object> =>
         this.transport.send({ ...request, reply: EmptyReply, signal });
-      await this.onceReady(id, () => this.#write(options, send), options);
+      await this.onceReady(id, () => this.#write(options, delivery, send), options);
       return true;
     };
     await deliverOnce(post, this.#messageSearch(id, text, options));
@@ -136,10 +157,15 @@ export class JulesClient extends JulesApi {
     await this.logs.forget(parseSessionId(id));
   }
 
-  #write<Reply>({ beforeSend, signal }: WriteOptions, send: () => Promise<Reply>): Promise<Reply> {
+  #write<Reply>(
+    { beforeSend, signal }: WriteOptions,
+    delivery: Delivery,
+    send: (signal: AbortSignal) => Promise<Reply>,
+  ): Promise<Reply> {
     return this.retrier.untilDelivered(async () => {
       await beforeSend?.();
-      return send();
+      delivery.onSend();
+      return send(delivery.signal);
     }, signal);
   }
 
@@ -151,7 +177,7 @@ export class JulesClient extends JulesApi {
 
   #messageSearch(sessionId: string, text: string, options: CallOptions): Search<true> {
     return this.#search(`the message to session ${sessionId}`, options, (sentAt) =>
-      findSentMessage(this, { sessionId, text, sentAt }, options),
+      findSentMessage(this, { sessionId: parseSessionId(sessionId), text, sentAt }, options),
     );
   }
 

@@ -81,7 +81,68 @@ describe('a create', () => {
     expect(
       (await later.recoverSession(TASK, sentAt, { isClaimed: (id) => id === first.id }))?.id,
     ).toBe(second.id);
-    expect(await later.recoverSession({ ...TASK, title: 'Other' }, sentAt)).toBeUndefined();
+    expect(await later.recoverSession({ ...TASK, prompt: 'Other' }, sentAt)).toBeUndefined();
+  });
+
+  describe('whose session the server stored differently', () => {
+    const LONG = {
+      prompt: 'Fix the cart. '.repeat(20),
+      title: 'Make the cart count its items. '.repeat(4),
+    };
+    const create = async (stored, task = LONG) => {
+      const { emulator, client, clock } = await simulation();
+      emulator.faults.add({ ...CREATE, status: 503 });
+      const beforeSend = () => {
+        if (idsOn(emulator).length === 0) emulator.jules.addSession({ ...LONG, ...stored(clock) });
+      };
+      const outcome = await client.startSession(task, { beforeSend }).then(
+        ({ id }) => (id === idsOn(emulator)[0] ? 'found' : 'sent again'),
+        ({ code, message }) => message.includes(idsOn(emulator)[0]) && code,
+      );
+      return [outcome, idsOn(emulator).length];
+    };
+
+    it.each([
+      ['a title cut with an ellipsis', () => ({ title: 'Make the cart...' })],
+      ['a title cut short', () => ({ title: LONG.title.slice(0, 80) })],
+      ['other white space', () => ({ prompt: LONG.prompt.replaceAll(' ', '\r\n') })],
+    ])('is found with %s', async (_name, stored) => {
+      expect(await create(stored)).toEqual(['found', 1]);
+    });
+
+    it.each([
+      ['another title', () => ({ title: 'Cart counting' })],
+      ['a cut prompt', () => ({ prompt: LONG.prompt.slice(0, 100) })],
+      [
+        'a time that no clock explains',
+        (clock) => ({ state: 'QUEUED', createTime: clock.now() - 86_400_000 }),
+      ],
+    ])('is unknown, and names the session, with %s', async (_name, stored) => {
+      expect(await create(stored)).toEqual(['OUTCOME_UNKNOWN', 1]);
+    });
+
+    it('is sent again when only the title is equal', async () => {
+      expect(await create(() => ({ prompt: 'Fix the till' }))).toEqual(['sent again', 2]);
+    });
+  });
+
+  it('keeps tasks apart that differ only in their titles', async () => {
+    const { emulator, client } = await simulation();
+    emulator.faults.add({ ...CREATE, status: 503, times: 3 });
+    emulator.faults.add({ ...CREATE, kind: 'lose-reply', times: 6 });
+    const titles = Array.from({ length: 12 }, (_, index) => `Try ${index}`);
+    const sessions = await Promise.all(
+      titles.map((title) => client.startSession({ ...TASK, title })),
+    );
+    expect(sessions.map(({ id }) => emulator.jules.session(id).title)).toEqual(titles);
+    expect(idsOn(emulator)).toHaveLength(12);
+  });
+
+  it('is found when pacing held it back for a long time', async () => {
+    const { emulator, client, clock } = await simulation({ queuedMs: 0, workMs: 0 });
+    emulator.faults.add({ ...CREATE, kind: 'lose-reply' });
+    const session = await client.startSession(TASK, { beforeSend: () => clock.advance(3_600_000) });
+    expect(idsOn(emulator)).toEqual([session.id]);
   });
 
   it('is retried on 429, and not at all when the account is full', async () => {
@@ -162,6 +223,18 @@ describe('a message', () => {
     emulator.faults.add({ ...MESSAGE, ...fault });
     await client.sendMessage(id, 'Use the dark theme');
     expect(await messagesIn(client, id)).toEqual(['Use the dark theme']);
+  });
+
+  it('is unknown when it is the last word of the session, whatever its time', async () => {
+    const { emulator, client, clock } = await simulation();
+    const createTime = clock.now() - 86_400_000;
+    const activities = [{ userMessaged: { userMessage: 'Hello' }, createTime }];
+    const { id } = emulator.jules.addSession({ activities, createTime });
+    emulator.faults.add({ ...MESSAGE, status: 503 });
+    await expect(client.sendMessage(id, 'Hello')).rejects.toMatchObject({
+      code: 'OUTCOME_UNKNOWN',
+    });
+    expect(await messagesIn(client, id)).toEqual(['Hello']);
   });
 
   it('waits a little for a queued session, then says that it is not ready', async () => {

@@ -1,5 +1,5 @@
 import { unwrap } from '@jules-kit/core';
-import { clientFor, simulation, testEmulator } from '@jules-kit/e2e';
+import { clientFor, simulation, tempFolder, testEmulator } from '@jules-kit/e2e';
 import { generatePatch } from '@jules-kit/emulator';
 import {
   findPatch,
@@ -57,6 +57,78 @@ describe('polling', () => {
         .map(({ path }) => path)
         .sort(),
     ).toEqual(ids.map((id) => `/sessions/${id}`).sort());
+  });
+
+  it.each([-400 * 24 * 60, -60, 0, 200])(
+    'costs one page each when the logs end %i minutes from now',
+    async (minutes) => {
+      const { emulator, client, clock } = await simulation();
+      const start = clock.now() + (minutes - 100) * MINUTE;
+      const activities = Array.from({ length: 300 }, (_, index) => ({
+        progressUpdated: {},
+        createTime: start + index * 20_000,
+      }));
+      const { id } = emulator.jules.addSession({
+        state: 'IN_PROGRESS',
+        activities,
+        createTime: start,
+      });
+      const times = { createTime: start, updateTime: start + 100 * MINUTE };
+      const [createTime, updateTime] = Object.values(times).map((ms) => new Date(ms).toISOString());
+      await new SessionWatcher(client).observe({
+        id,
+        state: 'IN_PROGRESS',
+        createTime,
+        updateTime,
+      });
+      // An hour's silence is first told from work under an `updateTime` that stands still.
+      expect(emulator.log.list(ACTIVITIES)).toHaveLength(minutes === -60 ? 2 : 1);
+    },
+  );
+
+  it('follows a log whose activities all have one time', async () => {
+    const { emulator, client, clock } = await simulation();
+    const at = (event) => ({ ...event, createTime: clock.now() });
+    const events = [
+      ...Array.from({ length: 50 }, () => ({ progressUpdated: {} })),
+      { sessionCompleted: {} },
+    ];
+    const { id } = emulator.jules.addSession({ activities: events.map(at) });
+    const look = async () =>
+      (await new SessionWatcher(client, { wholeLogs: true }).poll([id]))[0].row;
+    expect(await look()).toMatchObject({ status: 'completed', activities: 51 });
+    emulator.jules.addActivity(id, at({ userMessaged: { userMessage: 'More' } }));
+    expect(await look()).toMatchObject({ status: 'running', activities: 52 });
+  });
+
+  it('corrects a status that was read before the completion event showed', async () => {
+    const { emulator, client, clock } = await simulation();
+    const { id } = emulator.jules.addSession({
+      activities: [{ agentMessaged: { agentMessage: 'Done' } }],
+    });
+    const session = await client.getSession(id);
+    const watcher = new SessionWatcher(client);
+    expect((await watcher.observe(session)).row.status).toBe('awaiting_user_feedback');
+    clock.advance(1000);
+    emulator.jules.addActivity(id, { sessionCompleted: {} });
+    expect((await watcher.observe(session)).row.status).toBe('completed');
+  });
+
+  it('counts silence from the moment that a paused session resumes', async () => {
+    const { emulator, client, clock } = await simulation();
+    const [id] = addWorking(emulator, 1, { state: 'PAUSED' });
+    const watcher = new SessionWatcher(client);
+    const stalledAfter = async (ms) => {
+      clock.advance(ms);
+      return (await watcher.poll([id]))[0].row.stalled;
+    };
+    await stalledAfter(300 * MINUTE);
+    emulator.jules.setState(id, 'IN_PROGRESS');
+    expect([
+      await stalledAfter(0),
+      await stalledAfter(29 * MINUTE),
+      await stalledAfter(2 * MINUTE),
+    ]).toEqual([undefined, undefined, true]);
   });
 
   it('keeps all watchers of a client within one budget', async () => {
@@ -128,6 +200,60 @@ describe('a wait', () => {
     await client.approvePlan(id);
     expect((await wait(client, [id])).wait?.completed).toEqual([id]);
   });
+
+  it('does not report an ending that was undone while it waited for others', async () => {
+    const { emulator, client } = await simulation();
+    const revived = emulator.jules.addSession().id;
+    const [slow] = addWorking(emulator, 1);
+    const onEvent = () => {
+      emulator.jules.setState(revived, 'IN_PROGRESS');
+      emulator.jules.setState(slow, 'FAILED');
+    };
+    expect(
+      (await wait(client, [revived, slow], { timeoutMs: MINUTE }, { onEvent })).wait,
+    ).toMatchObject({
+      completed: [],
+      failed: [slow],
+      stillRunning: [revived],
+    });
+  });
+
+  it('says so when a row is only the last known one', async () => {
+    const { emulator, client } = await simulation();
+    const ids = addWorking(emulator, 1);
+    emulator.faults.add({ status: 503, skip: 2, times: 999 });
+    const { sessions } = await wait(client, ids, { timeoutMs: MINUTE });
+    expect(sessions).toMatchObject([{ status: 'running', errorCode: 'SERVER_ERROR' }]);
+  });
+
+  it("times out while another caller's requests hold the whole budget", async () => {
+    const emulator = await testEmulator();
+    const client = clientFor(emulator, { concurrency: 1, timeoutMs: 600_000 });
+    emulator.faults.add({ kind: 'hang' });
+    const stop = new AbortController();
+    const hog = client.getSession('2', { signal: stop.signal }).catch(() => {});
+    expect((await wait(client, ['1'], { timeoutMs: 1 })).wait?.timedOut).toBe(true);
+    stop.abort();
+    await hog;
+  });
+
+  it.each([
+    ['AUTO_CREATE_PR', 'pull_request'],
+    ['NONE', 'patch'],
+  ])(
+    'in another process knows that a task had %s, and ends with its %s',
+    async (autoMode, outcome) => {
+      const cacheDir = tempFolder();
+      const { emulator, client, clock } = await simulation(
+        { repositories: { 'acme/shop': {} }, pullRequestLagMs: 25_000 },
+        { cacheDir },
+      );
+      const { id } = await client.startSession({ prompt: 'Fix it', source: 'acme/shop', autoMode });
+      const { sessions } = await wait(clientFor(emulator, { clock, cacheDir }), [id]);
+      expect(sessions).toMatchObject([{ status: 'completed', outcome }]);
+      expect(clock.sleeps).toHaveLength(autoMode === 'NONE' ? 1 : 3);
+    },
+  );
 
   it('sleeps no longer than its timeout', async () => {
     const { emulator, client, clock } = await simulation();

@@ -45,6 +45,13 @@ export function emptyLog(whole: boolean): ActivityLog {
   return { whole, total: 0, recent: [], latest: {} };
 }
 
+/** Whether `a` exists and comes after `b`, or `b` does not exist. List order settles a tie. */
+export function follows({ recent }: ActivityLog, a?: Activity, b?: Activity): boolean {
+  if (!a || !b || byCreateTime(a, b) !== 0) return isNewer(a, b);
+  const placeOf = ({ id }: Activity): number => recent.findIndex((other) => other.id === id);
+  return placeOf(a) > placeOf(b);
+}
+
 /** Adds activities that `log` may partly hold already, and keeps the newest `keep`. */
 export async function extendLog(
   log: ActivityLog,

@@ -2,7 +2,7 @@ import type { ActivityListOptions, CallOptions, JulesApi } from '../api/jules-ap
 import { FIELDS, withoutArtifactBodies } from '../api/masks.js';
 import type { Activity, Session } from '../api/resources.js';
 import { isNewer, millisOf, timestampOf } from '../api/timestamps.js';
-import type { ActivityCache } from './cache.js';
+import type { SessionCache } from '../session-cache.js';
 import { kindOf } from './describe.js';
 import { type ActivityLog, emptyLog, extendLog } from './log.js';
 
@@ -26,6 +26,8 @@ export interface RecentOptions extends CallOptions {
 
 const KEEP = 100;
 const WINDOW_MS = 30 * 60_000;
+// `updateTime` can stand still during work, but work seldom lasts this long.
+const LONGEST_WORK_MS = 3 * 3_600_000;
 // An activity may appear late with an earlier time, so each read overlaps the one before.
 const OVERLAP_MS = 10_000;
 const OVERLAP_COUNT = 20;
@@ -41,7 +43,7 @@ const ACTIVE_STATES = new Set([
 export class ActivityLogs {
   constructor(
     private readonly api: JulesApi,
-    private readonly cache: ActivityCache,
+    private readonly cache: SessionCache<ActivityLog>,
   ) {}
 
   async read(session: SessionRef, options: LogOptions = {}): Promise<ActivityLog> {
@@ -106,8 +108,9 @@ export class ActivityLogs {
         ? log.recent.length >= Math.min(count, log.total)
         : log.recent.length >= count && suffices?.(log) === true;
 
-    if (cached?.recent.length && (cached.whole || suffices)) {
-      const log = await extend(cached, cursorOf(cached));
+    const cursor = cached && cursorOf(cached);
+    if (cached && cursor && (cached.whole || suffices)) {
+      const log = await extend(cached, cursor);
       if (answers(log)) return log;
     } else if (suffices) {
       for (const start of this.#windowStarts(session)) {
@@ -123,15 +126,20 @@ export class ActivityLogs {
   /** Where a log probably ends: now for a working session, else when it last changed. */
   #windowStarts({ state, createTime, updateTime }: SessionRef): number[] {
     const now = this.api.serverTime();
-    const changed = Math.min(now, millisOf(updateTime) || now);
-    const earlier = changed < now - WINDOW_MS ? [changed] : [];
-    const ends = ACTIVE_STATES.has(state) ? [now, ...earlier] : [changed];
+    const changed = millisOf(updateTime) || now;
+    const mayBeWorking = ACTIVE_STATES.has(state) && changed > now - LONGEST_WORK_MS;
+    const ends = mayBeWorking && changed < now ? [now] : [];
+    if (ends.length === 0 || changed < now - WINDOW_MS) ends.push(changed);
     return ends.map((end) => end - WINDOW_MS).filter((start) => start > millisOf(createTime));
   }
 }
 
+/** Where to go on reading. Undefined where times cannot tell what is known from what is new. */
 function cursorOf({ recent }: ActivityLog): string | undefined {
-  const byTime = { createTime: timestampOf(millisOf(recent.at(-1)?.createTime) - OVERLAP_MS) };
+  const newest = recent.at(-1);
+  if (!newest?.createTime) return undefined;
+  const byTime = { createTime: timestampOf(millisOf(newest.createTime) - OVERLAP_MS) };
   const byCount = recent.at(-OVERLAP_COUNT);
-  return isNewer(byCount, byTime) ? byCount?.createTime : byTime.createTime;
+  if (!isNewer(byCount, byTime)) return byTime.createTime;
+  return isNewer(newest, byCount) ? byCount?.createTime : undefined;
 }

@@ -31,3 +31,9 @@ export function byCreateTime(a: Timed, b: Timed): number {
 export function isNewer(a: Timed | undefined, b: Timed | undefined): boolean {
   return a !== undefined && (b === undefined || byCreateTime(a, b) > 0);
 }
+
+/** Whether it was surely made before `ms`. A time in whole seconds stands for all of its second. */
+export function isBefore({ createTime }: Timed, ms: number): boolean {
+  if (createTime === undefined) return false;
+  return millisOf(createTime) + (createTime.includes('.') ? 0 : 999) < ms;
+}

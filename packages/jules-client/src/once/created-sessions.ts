@@ -1,10 +1,10 @@
-import { repositoryKey, tryParseRepository } from '@jules-kit/core';
 import type { JulesApi } from '../api/jules-api.js';
 import { FIELDS } from '../api/masks.js';
 import type { Session } from '../api/resources.js';
-import { millisOf } from '../api/timestamps.js';
+import { isBefore, isNewer, millisOf } from '../api/timestamps.js';
+import { claimedStatus, isFinished } from '../status/derive-status.js';
 import { CLOCK_DOUBT_MS, type Sighting } from './deliver-once.js';
-import type { SessionTask } from './session-task.js';
+import { type Content, likenessOf, sameText } from './likeness.js';
 
 export interface ClaimOptions {
   signal?: AbortSignal | undefined;
@@ -15,31 +15,16 @@ export interface ClaimOptions {
   isClaimed?: ((sessionId: string) => boolean | Promise<boolean>) | undefined;
 }
 
-type Content = Pick<SessionTask, 'prompt' | 'title' | 'source' | 'branch'>;
+interface Candidate {
+  session: Session;
+  /** Made just before the send, by less than clocks can differ. */
+  early: boolean;
+  /** Why it can be neither taken nor ruled out. */
+  doubt?: string;
+}
 
 // An equal session made long after the send is somebody's later work.
 const LATEST_ARRIVAL_MS = 15 * 60_000;
-
-export function sameText(a: string | undefined, b: string | undefined): boolean {
-  const plain = (text = ''): string => text.replaceAll('\r\n', '\n').trim();
-  return plain(a) === plain(b);
-}
-
-function sourceKey(source: string | undefined): string | undefined {
-  const repository = tryParseRepository(source ?? '');
-  return repository ? repositoryKey(repository) : source;
-}
-
-function hasContent(session: Session, content: Content): boolean {
-  const { source, githubRepoContext } = session.sourceContext ?? {};
-  const branch = githubRepoContext?.startingBranch;
-  return (
-    sameText(session.prompt, content.prompt) &&
-    (!content.title || sameText(session.title, content.title)) &&
-    sourceKey(source) === sourceKey(content.source) &&
-    (!content.branch || !branch || branch === content.branch)
-  );
-}
 
 /** Knows the sessions that one client made, and finds the one behind a lost reply. */
 export class CreatedSessions {
@@ -59,21 +44,19 @@ export class CreatedSessions {
   }
 
   async find(content: Content, sentAt: number, options: ClaimOptions): Promise<Sighting<Session>> {
-    const matches = await this.#matches(content, sentAt, options.signal);
-    // An equal create that is still in flight may be about to claim one of the matches.
+    const candidates = await this.#candidates(content, sentAt, options.signal);
+    // An equal create that is still in flight may be about to claim one of them.
     const twins = [...this.#inFlight].filter(({ prompt }) => prompt === content.prompt);
     await Promise.allSettled(twins.map(({ reply }) => reply));
 
-    const isEarly = (session: Session): boolean =>
-      session.createTime !== undefined &&
-      millisOf(session.createTime) < this.api.serverTime(sentAt);
-    const likeliestFirst = [
-      ...matches.filter((match) => !isEarly(match)),
-      ...matches.filter(isEarly),
-    ];
-    for (const session of likeliestFirst) {
+    const rank = ({ session, early, doubt }: Candidate): number =>
+      (doubt ? 4 : 0) + (early ? 2 : 0) + (sameText(session.title, content.title) ? 0 : 1);
+    for (const { session, early, doubt } of candidates.sort((a, b) => rank(a) - rank(b))) {
       if ((await options.isClaimed?.(session.id)) || this.#ids.has(session.id)) continue;
-      if (isEarly(session) && !options.isClaimed) return 'doubtful';
+      if (doubt) return { doubt: `session ${session.id} ${doubt}.` };
+      if (early && !options.isClaimed) {
+        return { doubt: `session ${session.id} is equal, but was made just before the send.` };
+      }
       this.#ids.add(session.id);
       return { found: session };
     }
@@ -81,17 +64,36 @@ export class CreatedSessions {
   }
 
   /** Oldest first. */
-  async #matches(content: Content, sentAt: number, signal?: AbortSignal): Promise<Session[]> {
-    const matches: Session[] = [];
+  async #candidates(content: Content, sentAt: number, signal?: AbortSignal): Promise<Candidate[]> {
+    const candidates: Candidate[] = [];
     const listing = { archived: 'all', fields: FIELDS.sessionContent, signal } as const;
-    // A proxy's Date header can be the clock that is wrong, so both readings are covered.
-    const readings = [sentAt, this.api.serverTime(sentAt)];
-    for await (const session of this.api.sessions(listing)) {
-      const created = millisOf(session.createTime) || sentAt;
-      if (created < Math.min(...readings) - CLOCK_DOUBT_MS) break;
-      const inTime = created <= Math.max(...readings) + LATEST_ARRIVAL_MS;
-      if (inTime && hasContent(session, content)) matches.push(session);
+    for await (const { sessions } of this.api.sessionPages(listing)) {
+      // Read after a reply, which shows the server's clock. A proxy's Date header can be
+      // the clock that is wrong, so both readings are covered.
+      const sent = this.api.serverTime(sentAt);
+      const from = Math.min(sentAt, sent) - CLOCK_DOUBT_MS;
+      const to = Math.max(sentAt, sent) + LATEST_ARRIVAL_MS;
+      for (const session of sessions) {
+        const likeness = likenessOf(session, content);
+        const inTime = !isBefore(session, from) && millisOf(session.createTime) <= to;
+        const early = isBefore(session, sent);
+        if (inTime && likeness === 'equal') {
+          candidates.push({ session, early });
+        } else if (inTime && likeness === 'similar') {
+          candidates.push({ session, early, doubt: 'is nearly equal, and was made at that time' });
+        } else if (likeness === 'equal' && isUnderWay(session)) {
+          // Only the clocks rule it out, and both readings can be wrong.
+          candidates.push({ session, early, doubt: 'is equal and still under way' });
+        }
+      }
+      // Newest first is the observed order, not a promised one.
+      const [first, last] = [sessions[0], sessions.at(-1)];
+      if (last && isBefore(last, from) && !isNewer(last, first)) break;
     }
-    return matches.reverse();
+    return candidates.reverse();
   }
+}
+
+function isUnderWay(session: Session): boolean {
+  return !session.archived && !isFinished(claimedStatus(session));
 }

@@ -1,8 +1,8 @@
-import { type Clock, KitError, messageOf, recode } from '@jules-kit/core';
+import { type Clock, KitError, messageOf, onAbort, recode } from '@jules-kit/core';
 import { RequestError } from '../api/errors.js';
 
-/** What a look at the server found. `doubtful`: it is there, but slightly older than the send. */
-export type Sighting<Found> = { found: Found } | 'doubtful' | 'absent';
+/** What a look at the server found. `doubt` names something that may or may not be it. */
+export type Sighting<Found> = { found: Found } | { doubt: string } | 'absent';
 
 export interface Search<Found> {
   /** What the write makes, for messages: "the session". */
@@ -12,6 +12,12 @@ export interface Search<Found> {
   settleMs: number;
   clock: Clock;
   signal?: AbortSignal | undefined;
+}
+
+export interface Delivery {
+  signal: AbortSignal;
+  /** Call it as each request leaves: pacing and retries can put that long after the start. */
+  onSend: () => void;
 }
 
 /** Clocks that seem to agree can still differ by this much. */
@@ -37,15 +43,17 @@ export async function settle<Found>(
     for (let pause = FIRST_PAUSE_MS; ; pause *= 2) {
       const remaining = lostAt + settleMs - clock.now();
       sighting = await look(sentAt);
-      if (typeof sighting === 'object' || remaining <= 0) break;
-      await clock.sleep(Math.min(pause, remaining), signal);
+      if (sighting !== 'absent' && 'found' in sighting) return sighting;
+      // A doubt gets a second look: another task may be about to claim what caused it.
+      if (remaining <= 0 && (sighting === 'absent' || pause > FIRST_PAUSE_MS)) break;
+      await clock.sleep(remaining > 0 ? Math.min(pause, remaining) : pause, signal);
     }
   } catch (error) {
     const why = signal?.aborted ? 'interrupted.' : `the check failed. ${messageOf(error)}`;
     throw outcomeUnknown(what, why);
   }
-  if (sighting === 'doubtful') throw outcomeUnknown(what, 'an equal one came just before it.');
-  return sighting === 'absent' ? undefined : sighting;
+  if (sighting === 'absent') return undefined;
+  throw outcomeUnknown(what, sighting.doubt);
 }
 
 /**
@@ -53,19 +61,22 @@ export async function settle<Found>(
  * for the whole settling time, that the first one did not happen.
  */
 export async function deliverOnce<Found>(
-  send: (signal: AbortSignal) => Promise<Found>,
+  send: (delivery: Delivery) => Promise<Found>,
   search: Search<Found>,
 ): Promise<Found> {
   const { what, clock, signal } = search;
   for (let sends = 1; ; sends++) {
     signal?.throwIfAborted();
-    const sentAt = clock.now();
+    let sentAt = clock.now();
+    const onSend = (): void => {
+      sentAt = clock.now();
+    };
     // An abort takes hold after a moment, so that a write in flight can still get its reply.
     const inFlight = new AbortController();
     const abortSoon = (): void => void setTimeout(() => inFlight.abort(), ABORT_GRACE_MS).unref();
-    signal?.addEventListener('abort', abortSoon);
+    const stopListening = onAbort(signal, abortSoon);
     try {
-      return await send(inFlight.signal);
+      return await send({ signal: inFlight.signal, onSend });
     } catch (error) {
       if (inFlight.signal.aborted) throw outcomeUnknown(what, 'interrupted.');
       if (!(error instanceof RequestError && error.mayHaveActed)) throw error;
@@ -73,7 +84,7 @@ export async function deliverOnce<Found>(
       if (sighting) return sighting.found;
       if (sends === SENDS) throw recode(error, error.code, `Jules did not take ${what}. `);
     } finally {
-      signal?.removeEventListener('abort', abortSoon);
+      stopListening();
     }
   }
 }

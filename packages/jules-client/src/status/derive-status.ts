@@ -1,6 +1,6 @@
-import type { ActivityLog } from '../activities/log.js';
+import { type ActivityLog, follows } from '../activities/log.js';
 import type { Session } from '../api/resources.js';
-import { isNewer, millisOf } from '../api/timestamps.js';
+import { millisOf } from '../api/timestamps.js';
 import { outputChangeSetsOf, pullRequestOf } from '../patch/outputs.js';
 
 export type Status =
@@ -28,6 +28,8 @@ export interface Evidence {
   /** The time on the server's clock. */
   now: number;
   stallMs?: number | undefined;
+  /** When its state was seen to turn to running, which can be before any activity shows it. */
+  resumedAt?: number | undefined;
   /** A patch was found that no base commit marks. */
   hasUnmarkedPatch?: boolean | undefined;
   /** The session was started with AUTO_CREATE_PR, which later reads do not show. */
@@ -36,7 +38,7 @@ export interface Evidence {
 
 export const DEFAULT_STALL_MS = 30 * 60_000;
 // The slowest reply to a message on record took eight minutes.
-const STATE_LAG_MS = 10 * 60_000;
+export const STATE_LAG_MS = 10 * 60_000;
 const PULL_REQUEST_LAG_MS = 2 * 60_000;
 
 const STATUS_OF_STATE = new Map<string | undefined, Status>([
@@ -68,10 +70,10 @@ export function needsPerson({ status, stalled }: { status: string; stalled?: tru
   return stalled === true || ['awaiting_plan', 'awaiting_user_feedback', 'paused'].includes(status);
 }
 
-export function lastSignOfLife(session: Session, log: ActivityLog): number | undefined {
-  return (
-    Math.max(millisOf(log.recent.at(-1)?.createTime), millisOf(session.createTime)) || undefined
-  );
+/** Milliseconds since the last sign of life. */
+export function silenceOf({ session, log, now, resumedAt = 0 }: Evidence): number {
+  const signs = [millisOf(log.recent.at(-1)?.createTime), millisOf(session.createTime)];
+  return signs.some(Boolean) ? now - Math.max(...signs, resumedAt) : 0;
 }
 
 export function outcomeOf({ session, log, hasUnmarkedPatch }: Omit<Evidence, 'now'>): Outcome {
@@ -84,8 +86,8 @@ export function outcomeOf({ session, log, hasUnmarkedPatch }: Omit<Evidence, 'no
 
 /** What a session is really doing. Every interface gets its status from here. */
 export function deriveStatus(evidence: Evidence): SessionStatus {
-  const { session, log, now, stallMs = DEFAULT_STALL_MS } = evidence;
-  const silentMs = now - (lastSignOfLife(session, log) ?? now);
+  const { session, stallMs = DEFAULT_STALL_MS } = evidence;
+  const silentMs = silenceOf(evidence);
   const status = correctClaim(evidence, silentMs);
   if (status === 'completed') return { status, outcome: outcomeOf(evidence) };
   if (session.archived && status !== 'failed') return { status: 'cancelled' };
@@ -103,11 +105,12 @@ function correctClaim(evidence: Evidence, silentMs: number): Status {
     case 'failed':
       return wasResumed(log, claimed) ? 'running' : claimed;
     case 'awaiting_plan': {
-      const answered = isNewer(approval, plan) || log.recent.at(-1)?.userMessaged !== undefined;
+      const answered =
+        follows(log, approval, plan) || log.recent.at(-1)?.userMessaged !== undefined;
       return answered && stateMayLag ? 'running' : claimed;
     }
     case 'awaiting_user_feedback':
-      return isNewer(userMessage, agentMessage) && stateMayLag ? 'running' : claimed;
+      return follows(log, userMessage, agentMessage) && stateMayLag ? 'running' : claimed;
     case 'paused':
       // Archiving may also pause a session that had already ended.
       return (session.archived && standingEnding(log)) || claimed;
@@ -125,12 +128,12 @@ function standingEnding(log: ActivityLog): Status | undefined {
   return wasResumed(log, status) ? undefined : status;
 }
 
-function wasResumed({ latest, recent }: ActivityLog, ended: 'completed' | 'failed'): boolean {
-  const { ending, approval, userMessage } = latest;
-  if (ending) return isNewer(userMessage, ending) || isNewer(approval, ending);
+function wasResumed(log: ActivityLog, ended: 'completed' | 'failed'): boolean {
+  const { ending, approval, userMessage } = log.latest;
+  if (ending) return follows(log, userMessage, ending) || follows(log, approval, ending);
   // With no ending event, only the last word can be newer than the ending. An approval
   // there is usually the automatic one, followed by a failure that left no event.
-  const last = recent.at(-1);
+  const last = log.recent.at(-1);
   return Boolean(last?.userMessaged ?? (ended === 'completed' && last?.planApproved));
 }
 
@@ -139,7 +142,7 @@ function judgeCompleted(evidence: Evidence, silentMs: number): Status {
   const { plan, approval, agentMessage, userMessage, ending } = log.latest;
   const outcome = outcomeOf(evidence);
   if (outcome === 'no_changes' && plan && !approval) return 'awaiting_plan';
-  const spokeLast = isNewer(agentMessage, userMessage) && isNewer(agentMessage, ending);
+  const spokeLast = follows(log, agentMessage, userMessage) && follows(log, agentMessage, ending);
   if (!session.outputs?.length && spokeLast) return 'awaiting_user_feedback';
   const pullRequestDue = expectsPullRequest && outcome === 'patch' && !session.archived;
   return pullRequestDue && silentMs < PULL_REQUEST_LAG_MS ? 'running' : 'completed';

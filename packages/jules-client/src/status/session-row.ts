@@ -1,9 +1,8 @@
 import { clip, type Failure, shortDuration } from '@jules-kit/core';
 import { activityText } from '../activities/describe.js';
-import type { ActivityLog } from '../activities/log.js';
 import { sessionUrl } from '../api/session-id.js';
 import { pullRequestOf } from '../patch/outputs.js';
-import { type Evidence, lastSignOfLife, type SessionStatus, type Status } from './derive-status.js';
+import { type Evidence, type SessionStatus, type Status, silenceOf } from './derive-status.js';
 
 /** One session in a status report. Its text comes from the service. */
 export interface SessionRow extends Omit<SessionStatus, 'status'> {
@@ -22,6 +21,7 @@ export interface SessionRow extends Omit<SessionStatus, 'status'> {
   attention?: string;
   /** The number of activities, when it was asked for. */
   activities?: number;
+  /** Why the latest look-up failed. Beside another status than `error`, the row is the last known one. */
   error?: string;
   errorCode?: string;
 }
@@ -29,10 +29,12 @@ export interface SessionRow extends Omit<SessionStatus, 'status'> {
 const MAX_TITLE = 200;
 const MAX_LAST_ACTIVITY = 2000;
 
-function lastActivityOf(status: Status, { latest, recent }: ActivityLog): string {
+function lastActivityOf(status: Status, { session, log }: Evidence): string {
+  const { latest, recent } = log;
+  const onlyPullRequestDue = session.state === 'COMPLETED' && recent.at(-1)?.sessionCompleted;
   const newest = (): string | undefined => recent.map(activityText).findLast(Boolean);
   const texts: Record<Status, () => string> = {
-    running: () => newest() ?? 'In progress',
+    running: () => (onlyPullRequestDue ? 'Opening the pull request' : (newest() ?? 'In progress')),
     paused: () => newest() ?? 'Paused',
     completed: () => 'Completed',
     cancelled: () => 'Cancelled',
@@ -44,13 +46,11 @@ function lastActivityOf(status: Status, { latest, recent }: ActivityLog): string
   return clip(texts[status](), MAX_LAST_ACTIVITY);
 }
 
-function attentionFor(
-  { status, stalled }: SessionStatus,
-  { session, log, now }: Evidence,
-): string | undefined {
+function attentionFor({ status, stalled }: SessionStatus, evidence: Evidence): string | undefined {
+  const { session, log } = evidence;
   const url = sessionUrl(session);
   if (stalled) {
-    const silence = shortDuration(now - (lastSignOfLife(session, log) ?? now));
+    const silence = shortDuration(silenceOf(evidence));
     const patch = log.latest.patch ? ' It has a patch.' : '';
     return `Needs attention: silent for ${silence}.${patch} Send a message or look at ${url}`;
   }
@@ -65,7 +65,7 @@ function attentionFor(
 }
 
 export function sessionRow(status: SessionStatus, evidence: Evidence): SessionRow {
-  const { session, log } = evidence;
+  const { session } = evidence;
   const pullRequest = pullRequestOf(session);
   return {
     sessionId: session.id,
@@ -76,7 +76,7 @@ export function sessionRow(status: SessionStatus, evidence: Evidence): SessionRo
     prUrl: pullRequest?.url,
     prTitle: pullRequest?.title,
     createTime: session.createTime,
-    lastActivity: lastActivityOf(status.status, log),
+    lastActivity: lastActivityOf(status.status, evidence),
     attention: attentionFor(status, evidence),
   };
 }

@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from '@jules-kit/core';
+import { Deadline } from '@jules-kit/core';
 import type { CallOptions } from '../api/jules-api.js';
 import { isFinished, needsPerson } from '../status/derive-status.js';
 import { errorRow, type SessionRow } from '../status/session-row.js';
@@ -65,28 +65,33 @@ export async function waitForSessions(
   const deadline = clock.now() + timeoutMs;
   // The last poll starts at the deadline and gets a moment; a slow server cannot hold the wait.
   const graceMs = Math.min(5000, Math.max(1000, timeoutMs / 10));
-  const overdue = new AbortController();
-  const timer = setTimeout(() => overdue.abort(), Math.min(timeoutMs + graceMs, MAX_TIMER_MS));
-  const polling = AbortSignal.any([overdue.signal, ...(signal ? [signal] : [])]);
+  const overdue = new Deadline(timeoutMs + graceMs, signal);
   const viewOf = (id: string): SessionView =>
     watcher.latest(id) ?? { row: errorRow(id, NO_ANSWER), failure: NO_ANSWER };
+  const poll = (some: string[]): Promise<unknown> =>
+    watcher.poll(some, { signal: overdue.signal }).catch((error: unknown) => {
+      if (!overdue.passed || signal?.aborted) throw error;
+    });
+  const isDone = (): boolean => {
+    const views = ids.map(viewOf);
+    return (
+      views.every(isSettled) ||
+      views.some(({ row }) => needsPerson(row) || (failFast && row.status === 'failed'))
+    );
+  };
   try {
     for (;;) {
-      const open = ids.filter((id) => !isSettled(viewOf(id)));
-      await watcher.poll(open, { signal: polling }).catch((error: unknown) => {
-        if (!overdue.signal.aborted || signal?.aborted) throw error;
-      });
+      const ended = ids.filter((id) => isFinished(viewOf(id).row.status));
+      await poll(ids.filter((id) => !isSettled(viewOf(id))));
+      const isLate = clock.now() >= deadline || overdue.passed;
+      // An ending is not final, so those seen in earlier rounds get one more look.
+      if ((isDone() || isLate) && !overdue.passed) await poll(ended);
       const views = ids.map(viewOf);
       await onPoll?.(views);
-      const done =
-        views.every(isSettled) ||
-        views.some(({ row }) => needsPerson(row) || (failFast && row.status === 'failed'));
-      const remaining = deadline - clock.now();
-      if (done || remaining <= 0 || overdue.signal.aborted)
-        return { views, wait: summarize(views, !done) };
-      await clock.sleep(Math.min(intervalMs, remaining), signal);
+      if (isDone() || isLate) return { views, wait: summarize(views, !isDone()) };
+      await clock.sleep(Math.max(0, Math.min(intervalMs, deadline - clock.now())), signal);
     }
   } finally {
-    clearTimeout(timer);
+    overdue.clear();
   }
 }

@@ -4,13 +4,15 @@ import type { CallOptions } from '../api/jules-api.js';
 import type { Session } from '../api/resources.js';
 import type { JulesClient } from '../client.js';
 import { findPatch } from '../patch/find-patch.js';
-import { outputChangeSetsOf } from '../patch/outputs.js';
+import { outputChangeSetsOf, pullRequestOf } from '../patch/outputs.js';
 import {
   claimedStatus,
   decidesStatus,
   deriveStatus,
   type Evidence,
   outcomeOf,
+  STATE_LAG_MS,
+  silenceOf,
 } from '../status/derive-status.js';
 import { errorRow, type SessionRow, sessionRow } from '../status/session-row.js';
 import { StateReader } from './state-reader.js';
@@ -24,7 +26,7 @@ export interface WatcherOptions {
   follow?: number | undefined;
   /** Waits a little for the activities of a session that has only just started. */
   awaitFeed?: boolean | undefined;
-  /** Names the sessions started with AUTO_CREATE_PR, whose pull request can trail COMPLETED. */
+  /** Names the sessions whose pull request can trail COMPLETED. Default: those the client knows of. */
   expectsPullRequest?: ((sessionId: string) => boolean) | undefined;
 }
 
@@ -96,8 +98,14 @@ export class SessionWatcher {
     } catch (error) {
       if (!isKitError(error) || error.code === 'AUTH_FAILED') throw error;
       const failure = toFailure(error);
-      const keepsRow = failure.recoverable && before?.evidence;
-      view = keepsRow ? { ...before, failure } : { row: errorRow(id, failure), failure };
+      view =
+        failure.recoverable && before?.evidence
+          ? {
+              ...before,
+              row: { ...before.row, error: failure.message, errorCode: failure.code },
+              failure,
+            }
+          : { row: errorRow(id, failure), failure };
     }
     this.#views.set(id, view);
     return view;
@@ -108,23 +116,32 @@ export class SessionWatcher {
     before: Evidence | undefined,
     signal?: AbortSignal,
   ): Promise<Evidence> {
+    const now = this.client.serverTime();
+    const claimed = claimedStatus(session);
+    const resumed = before && claimed === 'running' && claimedStatus(before.session) !== claimed;
     const present = {
       session,
-      now: this.client.serverTime(),
+      now,
       stallMs: this.options.stallMs,
-      expectsPullRequest: this.options.expectsPullRequest?.(session.id),
+      resumedAt: resumed ? now : before?.resumedAt,
+      expectsPullRequest: claimed === 'completed' && (await this.#expectsPullRequest(session)),
     };
     if (before && !this.options.follow && !isOutdated(before, { ...before, ...present })) {
       return { ...before, ...present };
     }
     const evidence = { ...present, log: await this.#readLog(session, signal) };
     const mayHideAPatch =
-      claimedStatus(session) === 'completed' &&
+      claimed === 'completed' &&
       outcomeOf(evidence) === 'no_changes' &&
       (evidence.log.latest.changeSet !== undefined || outputChangeSetsOf(session).length > 0);
     if (!mayHideAPatch) return evidence;
     const patch = await findPatch(this.client, session.id, { signal });
     return { ...evidence, hasUnmarkedPatch: patch !== undefined };
+  }
+
+  async #expectsPullRequest(session: Session): Promise<boolean> {
+    if (pullRequestOf(session)) return false;
+    return this.options.expectsPullRequest?.(session.id) ?? this.client.expectsPullRequest(session);
   }
 
   async #readLog(session: Session, signal?: AbortSignal): Promise<ActivityLog> {
@@ -153,8 +170,10 @@ function isOutdated(before: Evidence, present: Evidence): boolean {
   const [was, is] = [before.session, present.session];
   if (was.state !== is.state || was.archived !== is.archived) return true;
   const { status, stalled } = deriveStatus(present);
-  if (status !== 'running')
-    return was.updateTime !== is.updateTime || status !== deriveStatus(before).status;
   // Where only activities say that it runs, only activities will say that it has stopped.
-  return stalled === true || claimedStatus(is) !== 'running';
+  if (status === 'running') return stalled === true || claimedStatus(is) !== 'running';
+  // The state can be ahead of the activities, so fresh ones that contradict it are read again.
+  const isDisputed = status !== claimedStatus(is) && !is.archived;
+  if (isDisputed && silenceOf(present) < STATE_LAG_MS) return true;
+  return was.updateTime !== is.updateTime || status !== deriveStatus(before).status;
 }

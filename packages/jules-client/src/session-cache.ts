@@ -2,37 +2,43 @@ import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { attempt, writeFileSafely } from '@jules-kit/core';
 import QuickLRU from 'quick-lru';
-import { type ActivityLog, ActivityLogSchema } from './log.js';
+import type * as z from 'zod';
 
 const DAY_MS = 86_400_000;
 const KEEP_MS = 30 * DAY_MS;
 
-/** Activity logs by session. The folder is disposable: any trouble with it only costs requests. */
-export class ActivityCache {
-  readonly #memory = new QuickLRU<string, ActivityLog>({ maxSize: 500 });
+/** A value for each session. The folder is disposable: any trouble with it only costs requests. */
+export class SessionCache<Value> {
+  readonly #memory: QuickLRU<string, Value>;
   #swept = false;
 
-  constructor(private readonly folder: string | undefined) {}
+  constructor(
+    private readonly folder: string | undefined,
+    private readonly schema: z.ZodType<Value>,
+    inMemory: number,
+  ) {
+    this.#memory = new QuickLRU({ maxSize: inMemory });
+  }
 
-  async get(sessionId: string): Promise<ActivityLog | undefined> {
+  async get(sessionId: string): Promise<Value | undefined> {
     const held = this.#memory.get(sessionId);
     if (held || !this.folder) return held;
     const path = fileOf(this.folder, sessionId);
     const stored = await attempt(async () =>
-      ActivityLogSchema.parse(JSON.parse(await readFile(path, 'utf8'))),
+      this.schema.parse(JSON.parse(await readFile(path, 'utf8'))),
     );
     if (!stored.success) return undefined;
     this.#memory.set(sessionId, stored.data);
     return stored.data;
   }
 
-  async set(sessionId: string, log: ActivityLog): Promise<void> {
-    this.#memory.set(sessionId, log);
+  async set(sessionId: string, value: Value): Promise<void> {
+    this.#memory.set(sessionId, value);
     const { folder } = this;
     if (!folder) return;
     await attempt(async () => {
       const options = { private: true, durable: false };
-      await writeFileSafely(fileOf(folder, sessionId), JSON.stringify(log), options);
+      await writeFileSafely(fileOf(folder, sessionId), JSON.stringify(value), options);
       if (this.#swept) return;
       this.#swept = true;
       await sweepDaily(folder);
