@@ -37,7 +37,7 @@ export const LOCAL_JOBS: Job<Account>[] = [
     ways: ['jules config list --json'],
     given: showing('[SET]'),
   },
-  { name: 'Check the key', ways: ['jules config validate --json'], given: showing('"valid":true') },
+  { name: 'Check the key', ways: ['jules config validate --json'], given: showing('"ok":true') },
   {
     name: 'Make a profile',
     ways: ['jules profile create {name}'],
