@@ -47,6 +47,14 @@ test('when an equal task takes what a call made, the call gets another', async (
   expect([open().once.receiptOf('twin'), receipt]).toEqual([{ id: 'first' }, { id: 'second' }]);
 });
 
+test('an id that the service gives out again is accepted', async () => {
+  const { open, clock, sent, effect } = processes();
+  await open().once.perform('earlier', effect('same'));
+  clock.advance(1000);
+  const after = () => expect(sent).toHaveLength(2);
+  expect((await open().once.perform('later', effect('same', { after }))).receipt.id).toBe('same');
+});
+
 test.each([
   ['at once from a process that is gone', spawnSync(process.execPath, ['--version']).pid, 0],
   ['after a minute from one that may be alive', process.pid, 60],

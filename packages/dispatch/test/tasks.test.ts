@@ -8,7 +8,9 @@ const A = { title: 'A', prompt: 'Do a' };
 const B = { title: 'B', prompt: 'Do b' };
 
 const parse = async (input: unknown, format?: 'json') =>
-  (await parseTasks(input, { name: 't.yaml', format })).map(({ taskFile, line, ...task }) => task);
+  (await parseTasks(input, { name: 't.yaml', format })).map(
+    ({ taskFile: _file, line: _line, ...task }) => task,
+  );
 
 describe('task text', () => {
   test.each([
@@ -84,6 +86,16 @@ describe('task text', () => {
       code: 'VALIDATION',
       message: expect.stringContaining(message),
     });
+  });
+
+  test.each([
+    ['```yaml\ntitle: A\n```', 'Markdown fence'],
+    ['- title: A\n\tprompt: p', 'not tabs'],
+    ['title:\u00a0A\nprompt: p', 'non-breaking space'],
+    ['// tasks\n[{"title": "A"}]', 'Remove the comment'],
+    ['title: A\nprompt: Fix: the cart', 'in quotes'],
+  ])('names the cause of the syntax error in %j', async (text, cause) => {
+    await expect(parse(text)).rejects.toMatchObject({ suggestion: expect.stringContaining(cause) });
   });
 
   test('refuses broken JSON, and a field given twice, with the line', async () => {

@@ -23,7 +23,7 @@ export const EffectRecordSchema = z.discriminatedUnion('state', [
   /** Without an owner, nobody is waiting for the reply any more. */
   z.object({ state: z.literal('sending'), sentAt: z.number(), owner: OwnerSchema.optional() }),
   z.object({ state: z.literal('done'), receipt: ReceiptSchema }),
-  z.object({ state: z.literal('claimed') }),
+  z.object({ state: z.literal('claimed'), at: z.number() }),
 ]);
 
 export type EffectRecord = z.infer<typeof EffectRecordSchema>;
@@ -172,9 +172,15 @@ export class Once {
 
   #record(key: string, call: string, receipt: Receipt, { exclusive }: Effect): void {
     const recorded = this.journal.update(() => {
-      if (this.receiptOf(key) || (exclusive && this.isClaimed(receipt.id))) return undefined;
-      const claim = exclusive && { [claimKey(receipt.id)]: { state: 'claimed' as const } };
-      return { [key]: { state: 'done', receipt }, ...claim };
+      const done = { [key]: { state: 'done' as const, receipt } };
+      if (this.receiptOf(key)) return undefined;
+      if (!exclusive) return done;
+      const claim = this.journal.get(claimKey(receipt.id));
+      // A claim from before the send means that the service gave the id out again, as a
+      // restarted emulator does. Yielding to it would send without end.
+      const isTaken = claim?.state === 'claimed' && claim.at >= (this.#ownedSince(key, call) ?? 0);
+      if (isTaken) return undefined;
+      return { ...done, [claimKey(receipt.id)]: { state: 'claimed', at: this.clock.now() } };
     });
     this.#unrecorded.delete(key);
     // An equal task in another process took this one's session, and may have left its own.

@@ -19,6 +19,13 @@ type Refuse = (offset: number, message: string, suggestion?: string) => KitError
 // A task with every field takes about 70 tokens.
 const MAX_TOKENS = TASK_LIMITS.count * 100;
 const QUOTE_IT = 'Put the text in quotes, or on its own lines under "prompt: |".';
+/** Causes that the parser's own message does not name, by the look of the line. */
+const HINTS: [RegExp, string][] = [
+  [/^```/, 'Remove the Markdown fence around the tasks.'],
+  [/^ *\t/, 'Check the indentation: YAML takes spaces, not tabs.'],
+  [/\u00a0/, 'That line has a non-breaking space; type a plain one.'],
+  [/^\s*\/[/*]/, 'Remove the comment. In YAML, comments start with #.'],
+];
 
 /** Counting tokens is many times quicker than parsing them, so a flood is refused early. */
 function hasTooManyTokens(text: string): boolean {
@@ -97,9 +104,14 @@ export function readDrafts(text: string, name: string, format: TaskFormat): Draf
   return documents.flatMap((document): Draft[] => {
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) {
+      const offset = originOf(document, problem.pos[0]);
+      const [line = ''] = text.slice(lineCounter.lineStarts[lineAt(offset) - 1]).split('\n', 1);
       const message = `not valid ${format.toUpperCase()}: ${oneLine(problem.message)}.`;
+      // JSON may be indented with tabs.
+      const shown = format === 'json' ? line.trimStart() : line;
+      const hint = HINTS.find(([sign]) => sign.test(shown))?.[1];
       const isBareText = problem.code === 'BLOCK_AS_IMPLICIT_KEY';
-      throw refuse(originOf(document, problem.pos[0]), message, isBareText ? QUOTE_IT : undefined);
+      throw refuse(offset, message, hint ?? (isBareText ? QUOTE_IT : undefined));
     }
     let node: unknown = document.contents;
     keepAsWritten(document, refuse);
