@@ -66,6 +66,34 @@ test.each(['merge', 'rebase', 'cherry-pick'])(
   },
 );
 
+test('the directive ends with a command that works after a squash and after git am', async () => {
+  const { clone, run } = await diverged();
+  const directiveAfter = async (act: (cwd: string) => unknown) => {
+    const cwd = clone('--branch', 'feature');
+    act(cwd);
+    return unwrap(await run({ cwd })).taskDirective;
+  };
+  const squash = (cwd: string) => git(cwd, 'merge', '--squash', 'origin/main');
+  const am = (cwd: string) => {
+    const mail = git(cwd, 'format-patch', '-1', 'origin/main').out;
+    expect(() => git(cwd, 'am', '--3way', mail)).toThrow('Failed to merge');
+  };
+  expect(await directiveAfter(squash)).toContain('finish with git commit,');
+  expect(await directiveAfter(am)).toContain('finish with git am --continue,');
+});
+
+test('a clean merge of another branch does not vouch for the commit', async () => {
+  const { branch, clone, run } = await diverged();
+  const harmless = await branch('harmless', { 'new.txt': 'new\n' });
+  const cwd = clone();
+  git(cwd, 'merge', '--no-commit', harmless);
+  expect(unwrap(await run({ cwd }, harmless))).toMatchObject({
+    status: 'clean',
+    operation: 'merge',
+  });
+  expect(unwrap(await run({ cwd })).affectedFiles).toMatchObject(KINDS);
+});
+
 test('the kinds that move files aside are told apart in an index', async () => {
   const world = await setUp({ 'old.txt': lines(), link: 'text\n', 'a~b': 'old\n' });
   const link = { content: 'target', mode: '120000' } as const;

@@ -10,7 +10,7 @@ import { GitRepository, withScratch } from './repository.js';
 import { gitText, runGit } from './run-git.js';
 
 export interface OperationInProgress {
-  name: 'merge' | 'rebase' | 'cherry-pick' | 'revert';
+  name: 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am';
   /** The commit that is being brought in, when git has noted it. */
   incoming?: string;
 }
@@ -23,6 +23,7 @@ export interface NamedCommit {
 // A rebase comes first, because it uses the others' markers too.
 const OPERATIONS = [
   ['rebase', 'REBASE_HEAD', 'rebase-merge'],
+  ['am', 'REBASE_HEAD', 'rebase-apply/applying'],
   ['rebase', 'REBASE_HEAD', 'rebase-apply'],
   ['merge', 'MERGE_HEAD', 'MERGE_HEAD'],
   ['cherry-pick', 'CHERRY_PICK_HEAD', 'CHERRY_PICK_HEAD'],

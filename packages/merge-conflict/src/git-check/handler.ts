@@ -19,6 +19,7 @@ import {
   isObjectId,
   LocalRepository,
   type NamedCommit,
+  type OperationInProgress,
   useAttributesOf,
 } from '@jules-kit/git';
 import type { Octokit } from '@octokit/rest';
@@ -89,13 +90,28 @@ function summarize(input: Input, state: Situation['state'], files: AffectedFile[
   };
 }
 
+/**
+ * Whether the operation in progress can vouch for a commit. A paused rebase says nothing of its later
+ * commits, nor a merge of other branches. A commit that is not here is taken to be part of a merge.
+ */
+async function isMerging(
+  git: LocalRepository,
+  operation: OperationInProgress | undefined,
+  sha: string,
+): Promise<boolean> {
+  if (operation?.name !== 'merge') return false;
+  const [commit] = await git.resolve([sha]);
+  return !commit || !(await git.line(['rev-list', '-1', commit, '^HEAD', '^MERGE_HEAD']));
+}
+
 async function readInProgress(
   git: LocalRepository,
   input: Input,
 ): Promise<GitCheckData | undefined> {
   const [unmerged, inProgress] = await Promise.all([git.unmergedPaths(), git.operation()]);
-  // A rebase that has paused without conflicts says nothing about its later commits.
-  if (unmerged.length === 0 && inProgress?.name !== 'merge') return undefined;
+  if (unmerged.length === 0 && !(await isMerging(git, inProgress, input.failingCommitSha))) {
+    return undefined;
+  }
   const [other] = inProgress?.incoming
     ? [inProgress.incoming]
     : await git.resolve([input.failingCommitSha]);
@@ -107,8 +123,8 @@ async function readInProgress(
     const gitConflictMarkers = await markersInFile(join(git.root, detail.filePath), detail);
     files.push({ ...detail, baseCommitSha, gitConflictMarkers });
   }
-  const operation = inProgress?.name ?? 'merge';
-  return { ...summarize(input, { operation }, files), operation };
+  const operation = inProgress?.name;
+  return { ...summarize(input, { operation }, files), operation: operation ?? 'merge' };
 }
 
 async function mergeInMemory(
