@@ -168,12 +168,15 @@ test('init keeps what exists unless forced, and its flags name the file and the 
   );
 });
 
-test('init watches the default branch of a checkout that has no main', async () => {
+test('init watches the default branch of a checkout that has no main, and warns below its top', async () => {
   const { cwd, run } = newUser();
   const emulator = await testEmulator({ repositories: { [REPO]: { defaultBranch: 'trunk' } } });
   await execa('git', ['clone', emulator.repository(REPO).path, '.'], { cwd });
   expect((await run('jules-merge', ['init'])).stdout).toContain('pull requests into trunk');
   expect(parse(readFileSync(join(cwd, WORKFLOW), 'utf8')).on.push.branches).toEqual(['trunk']);
+
+  const below = await run('jules-merge', ['init', '--output-dir', '.github']);
+  expect(below.stderr).toContain('GitHub will not run it from there');
 });
 
 test.each([

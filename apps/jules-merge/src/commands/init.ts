@@ -10,6 +10,7 @@ export default defineCommand({
     if (json) return out.json(ok(data));
     out.line(`Created ${data.filePath}, for pull requests into ${data.baseBranch}`);
     if (data.checkerPath) out.line(`Created ${data.checkerPath}, which the workflow runs`);
+    if (data.warning) return out.warn(data.warning);
     out.line(
       `Commit ${data.checkerPath ? 'both' : 'it'} to the default branch, and to the base branch if that is another.`,
     );

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Handler, isKitError, KitError, validate, writeFileSafely } from '@jules-kit/core';
 import { LocalRepository } from '@jules-kit/git';
@@ -30,13 +31,17 @@ export interface InitData {
   baseBranch: string;
   /** The program that the workflow runs, when it runs no package. Commit it too. */
   checkerPath?: string;
+  /** Why the workflow will not fire where it was written. */
+  warning?: string;
 }
 
-/** `main`, or the default branch where there is no `main`. Undefined outside a checkout. */
-async function baseBranchAt(folder: string): Promise<string | undefined> {
+/** The checkout that holds a folder, if there is one. */
+async function checkoutAt(folder: string): Promise<{ top: string; base?: string } | undefined> {
   try {
-    const base = await LocalRepository.use(folder, (git) => git.baseBranch());
-    return base?.name.replace(/^origin\//, '');
+    return await LocalRepository.use(folder, async (git) => ({
+      top: git.root,
+      base: (await git.baseBranch())?.name.replace(/^origin\//, ''),
+    }));
   } catch (error) {
     if (!isKitError(error)) throw error;
     return undefined;
@@ -69,7 +74,9 @@ export class InitHandler extends Handler<typeof InitCheckoutInputSchema, InitDat
         suggestion: 'Use --force to replace it, or choose another workflow name.',
       });
     }
-    const baseBranch = input.baseBranch ?? (await baseBranchAt(root));
+    const checkout = await checkoutAt(root);
+    const isBelowTop = checkout !== undefined && checkout.top !== (await realpath(root));
+    const baseBranch = input.baseBranch ?? (isBelowTop ? undefined : checkout?.base);
     const workflow = validate(WorkflowSchema, { ...input, baseBranch });
     const content = renderWorkflow(workflow, `${stem}.mjs`);
     // The checker goes first, so that a failure leaves no workflow without one.
@@ -80,6 +87,9 @@ export class InitHandler extends Handler<typeof InitCheckoutInputSchema, InitDat
       content,
       baseBranch: workflow.baseBranch,
       ...(checkerPath && { checkerPath }),
+      ...(isBelowTop && {
+        warning: `GitHub will not run it from there. Run init at the top of the repository, ${checkout.top}.`,
+      }),
     };
   }
 }

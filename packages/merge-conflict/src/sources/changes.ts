@@ -18,7 +18,7 @@ export interface ChangeSource {
 export function pullSource(pull: HostedPull): ChangeSource {
   const identity: ChangeIdentity = {
     id: `#${pull.number}`,
-    title: pull.title,
+    title: pull.title ?? '',
     pullRequestNumber: pull.number,
     url: pull.url,
     targetBranch: pull.baseRef,

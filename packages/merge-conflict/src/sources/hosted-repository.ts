@@ -33,7 +33,7 @@ export interface HostOptions {
 /** What a check needs of a pull request. A `Pull` of `@jules-kit/pr` has it all. */
 export interface HostedPull {
   number: number;
-  title: string;
+  title?: string;
   url: string;
   state: 'open' | 'merged' | 'closed';
   headSha: string;
@@ -149,7 +149,10 @@ export class HostedRepository {
     const fallback = name === undefined && (await this.tipOf(data.default_branch));
     if (fallback) return fallback;
     throw new KitError('BASE_NOT_FOUND', `${this.name} has no branch ${name ?? 'main'}.`, {
-      suggestion: `Its default branch is ${data.default_branch}.`,
+      suggestion:
+        name === undefined || name === data.default_branch
+          ? 'It may be empty, or the token may not read its contents.'
+          : `Its default branch is ${data.default_branch}.`,
     });
   }
 
