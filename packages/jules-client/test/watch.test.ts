@@ -59,6 +59,15 @@ describe('polling', () => {
     ).toEqual(ids.map((id) => `/sessions/${id}`).sort());
   });
 
+  it('reads only the last few patches from a server that refuses masks', async () => {
+    const { emulator, client } = await simulation({ refuseMasks: true, gzip: false });
+    const ids = addWorking(emulator, 5, { activities: 300, patch: generatePatch(9000) });
+    const views = await new SessionWatcher(client).poll(ids);
+    expect(views.map(({ row }) => row.lastActivity)).toEqual(ids.map(() => 'Running the tests'));
+    expect(emulator.log.list(ACTIVITIES)).toHaveLength(5);
+    expect(emulator.log.totals().bytes).toBeLessThan(5 * 80_000);
+  });
+
   it.each([-400 * 24 * 60, -60, 0, 200])(
     'costs one page each when the logs end %i minutes from now',
     async (minutes) => {

@@ -26,6 +26,8 @@ export interface RecentOptions extends CallOptions {
 
 const KEEP = 100;
 const WINDOW_MS = 30 * 60_000;
+// Where each activity brings the whole patch, a few of them are tried first.
+const SHORT_WINDOW_MS = 2 * 60_000;
 // `updateTime` can stand still during work, but work seldom lasts this long.
 const LONGEST_WORK_MS = 3 * 3_600_000;
 // An activity may appear late with an earlier time, so each read overlaps the one before.
@@ -113,24 +115,27 @@ export class ActivityLogs {
       const log = await extend(cached, cursor);
       if (answers(log)) return log;
     } else if (suffices) {
-      for (const start of this.#windowStarts(session)) {
+      for (const { end, width } of this.#windows(session)) {
         if (!this.api.accepts.timeFilter) break;
-        const log = await extend(emptyLog(false), timestampOf(start));
+        const log = await extend(emptyLog(false), timestampOf(end - width));
         if (answers(log)) return log;
-        if (log.total > 0) break;
+        if (log.total > 0 && width === WINDOW_MS) break;
       }
     }
     return extend(emptyLog(true));
   }
 
   /** Where a log probably ends: now for a working session, else when it last changed. */
-  #windowStarts({ state, createTime, updateTime }: SessionRef): number[] {
+  #windows({ state, createTime, updateTime }: SessionRef): { end: number; width: number }[] {
     const now = this.api.serverTime();
     const changed = millisOf(updateTime) || now;
     const mayBeWorking = ACTIVE_STATES.has(state) && changed > now - LONGEST_WORK_MS;
     const ends = mayBeWorking && changed < now ? [now] : [];
     if (ends.length === 0 || changed < now - WINDOW_MS) ends.push(changed);
-    return ends.map((end) => end - WINDOW_MS).filter((start) => start > millisOf(createTime));
+    const widths = this.api.sendsWholeResources ? [SHORT_WINDOW_MS, WINDOW_MS] : [WINDOW_MS];
+    return ends
+      .flatMap((end) => widths.map((width) => ({ end, width })))
+      .filter(({ end, width }) => end - width > millisOf(createTime));
   }
 }
 

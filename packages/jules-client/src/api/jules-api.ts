@@ -1,4 +1,5 @@
 import { type Clock, isKitError, type RequestTrace, recode, systemClock } from '@jules-kit/core';
+import { FIELDS } from './masks.js';
 import {
   type ActivityPage,
   ActivityPageReply,
@@ -70,6 +71,7 @@ export class JulesApi {
   protected readonly transport: Transport;
   protected readonly retrier: Retrier;
   readonly #reader: Reader;
+  #ignoresMasks = false;
 
   constructor(options: JulesApiOptions) {
     const { apiKey, onRequest, clock = systemClock, baseUrl = DEFAULT_JULES_BASE_URL } = options;
@@ -83,6 +85,11 @@ export class JulesApi {
   /** Which savings the server has not refused so far. */
   get accepts(): Readonly<{ masks: boolean; timeFilter: boolean }> {
     return this.#reader.accepted;
+  }
+
+  /** Whether the server has refused a mask, or has taken one and not applied it. */
+  get sendsWholeResources(): boolean {
+    return !this.accepts.masks || this.#ignoresMasks;
   }
 
   /** A time of our clock (by default, now) as the server's clock reads it. */
@@ -111,9 +118,12 @@ export class JulesApi {
     return this.#reader.get({ ...options, path: `sources/${id}`, reply: SourceSchema });
   }
 
-  listSessions(options: SessionListOptions = {}): Promise<SessionPage> {
+  async listSessions(options: SessionListOptions = {}): Promise<SessionPage> {
     const page = pageRead('sessions', options, ARCHIVE_FILTERS[options.archived ?? 'active']);
-    return this.#reader.get({ ...page, path: 'sessions', reply: SessionPageReply });
+    const reply = await this.#reader.get({ ...page, path: 'sessions', reply: SessionPageReply });
+    if (options.fields === FIELDS.sessionState && reply.sessions[0]?.prompt)
+      this.#ignoresMasks = true;
+    return reply;
   }
 
   sessionPages(options: SessionListOptions = {}): AsyncGenerator<SessionPage> {
