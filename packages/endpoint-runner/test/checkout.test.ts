@@ -97,7 +97,7 @@ test('repacks a mirror that many fetches have fragmented', async () => {
   expect(filesIn(cacheFolder).filter((path) => path.endsWith('.pack'))).toHaveLength(2);
 });
 
-test('keeps the mirror through an outage, and does not serve from it meanwhile', async () => {
+test('keeps the mirror through an outage or one failed request, and does not serve from it meanwhile', async () => {
   const { emulator, shop, run } = await newRunner();
   await shop.commit({ 'big.bin': randomBytes(100_000) });
   await run('true');
@@ -105,6 +105,7 @@ test('keeps the mirror through an outage, and does not serve from it meanwhile',
   expect(await run('true')).toMatchObject({ failure: 'setup' });
   restore();
   emulator.log.reset();
+  emulator.faults.add({ service: 'git', times: 1 });
   expect(await run('true')).toMatchObject({ exitCode: 0 });
   expect(emulator.log.totals('git').bytes).toBeLessThan(5000);
 });

@@ -35,18 +35,14 @@ export class Mirror {
 
   /** Always asks the remote, so that a repository that may no longer be read is not served. */
   async update(): Promise<void> {
-    try {
-      await this.fetch(BRANCHES_AND_TAGS, '--prune');
-      await this.repackIfDue();
-    } catch (error) {
-      if (isKitError(error, 'ABORTED')) throw error;
-      // Damage can look like a network fault. If the remote answers, the mirror is to blame.
-      await runGit(
-        [`--git-dir=${this.folder}.none`, 'ls-remote', '--', this.url, 'HEAD'],
-        this.options,
-      );
-      await this.create();
-    }
+    if (await this.tryUpdate()) return;
+    // Damage can look like a network fault, and the other way round. The mirror is to blame only
+    // if the remote answers and the fetch still fails.
+    await runGit(
+      [`--git-dir=${this.folder}.none`, 'ls-remote', '--', this.url, 'HEAD'],
+      this.options,
+    );
+    if (!(await this.tryUpdate())) await this.create();
   }
 
   async resolve(ref: string): Promise<Revision> {
@@ -58,6 +54,17 @@ export class Mirror {
     const [head, tag, hash] = await this.commitsOf(names);
     if (head) return { commit: head, branch: ref };
     return { commit: tag ?? hash ?? (await this.fetchOther(ref)) };
+  }
+
+  private async tryUpdate(): Promise<boolean> {
+    try {
+      await this.fetch(BRANCHES_AND_TAGS, '--prune');
+      await this.repackIfDue();
+      return true;
+    } catch (error) {
+      if (isKitError(error, 'ABORTED')) throw error;
+      return false;
+    }
   }
 
   /** Each fetch that brings something adds a pack, and every checkout gets them all. */
