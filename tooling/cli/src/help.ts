@@ -1,9 +1,20 @@
 import { stripVTControlCharacters } from 'node:util';
-import { type ArgDef, renderUsage } from 'citty';
+import { type ArgDef, type CommandDef, renderUsage } from 'citty';
 import type { Command } from './definitions.js';
 import { explanationOf, type Flag, spellingOf } from './flags.js';
 import type { Route } from './route.js';
 import { style } from './style.js';
+
+export interface HelpOptions {
+  command?: Command | undefined;
+  own: Flag[];
+  globals: Flag[];
+  /** Infinity leaves lines whole, for a pipe. */
+  width: number;
+}
+
+const HEADING = /^(?:USAGE|ARGUMENTS|(?:GLOBAL )?OPTIONS|COMMANDS|EXAMPLES)\b/gm;
+const NARROWEST_TEXT = 30;
 
 function cittyArgument(flag: Flag): [string, ArgDef] {
   const shared = { description: explanationOf(flag), required: flag.required === true };
@@ -21,32 +32,57 @@ function tidy(usage: string): string {
     .replace(/ +$/gm, '')
     .replace(/^( {2})( *)(\S.*?) {4}(?=\S)/gm, '$1$3$2   ')
     .replace(/^(ARGUMENTS|OPTIONS|COMMANDS)\n\n/gm, '$1\n')
-    .replace(/^(?:USAGE|ARGUMENTS|OPTIONS|COMMANDS)\b/gm, (heading) => style.bold(heading))
     .trimEnd();
+}
+
+/** Breaks at spaces. The description in a row of two columns stays in its column. */
+function wrap(line: string, width: number): string {
+  if (line.length <= width) return line;
+  const lead = /^ {2}\S.*? {3,}|^ */.exec(line)?.[0] ?? '';
+  const room = Math.max(NARROWEST_TEXT, width - lead.length);
+  const pieces = line.slice(lead.length).match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, 'g'));
+  return lead + (pieces ?? []).join(`\n${' '.repeat(lead.length)}`);
+}
+
+/** citty's paragraphs, without its title: the usage line first. */
+async function sectionsOf(flags: Flag[], definition: CommandDef = {}): Promise<string[]> {
+  const args = Object.fromEntries(flags.map(cittyArgument));
+  return tidy(await renderUsage({ ...definition, args }))
+    .split('\n\n')
+    .slice(1);
 }
 
 export async function helpFor(
   { path, node }: Route,
-  flags: Flag[],
-  command?: Command,
+  { command, own, globals, width }: HelpOptions,
 ): Promise<string> {
   const children = 'commands' in node ? Object.entries(node.commands) : [];
-  const usage = await renderUsage({
+  const subCommands = Object.fromEntries(
+    children.map(([name, child]) => [
+      name,
+      { meta: { description: child.summary, alias: child.aliases } },
+    ]),
+  );
+  const [usage = '', ...sections] = await sectionsOf(own, {
     meta: { name: path.join(' '), description: node.summary },
-    args: Object.fromEntries(flags.map(cittyArgument)),
-    ...(children.length > 0 && {
-      subCommands: Object.fromEntries(
-        children.map(([name, child]) => [
-          name,
-          { meta: { description: child.summary, alias: child.aliases } },
-        ]),
-      ),
-    }),
+    ...(children.length > 0 && { subCommands }),
   });
-  const body = tidy(usage.slice(usage.indexOf('\n\n') + 2)).replace(/\S+\|\S+$/m, '<command>');
+  const [, globalOptions] = await sectionsOf(globals, { meta: { name: path.join(' ') } });
+  const closing = children.length > 0 ? sections.pop() : undefined;
+  const text = [
+    node.summary,
+    command?.details,
+    usage.replace(/\S+\|\S+$/, '<command>'),
+    ...sections,
+    `GLOBAL ${globalOptions}`,
+    closing,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+    .replace(/^.+$/gm, (line) => wrap(line, width));
+  // Examples stay whole, so that they can be copied.
   const examples = command?.examples ?? ('examples' in node ? node.examples : undefined) ?? [];
-  const exampleBlock =
-    examples.length > 0 &&
-    [style.bold('EXAMPLES'), ...examples.map((line) => `  $ ${line}`)].join('\n');
-  return [node.summary, command?.details, body, exampleBlock].filter(Boolean).join('\n\n');
+  const exampleLines =
+    examples.length > 0 ? ['', 'EXAMPLES', ...examples.map((line) => `  $ ${line}`)] : [];
+  return [text, ...exampleLines].join('\n').replace(HEADING, (heading) => style.bold(heading));
 }

@@ -37,6 +37,11 @@ export class Output {
     return this.#secrets;
   }
 
+  /** The columns of stdout. A pipe has no limit. */
+  get width(): number {
+    return this.stdout.isTTY ? this.stdout.columns || DEFAULT_SIZE.columns : Infinity;
+  }
+
   /** A result for people, on stdout. */
   line(text = ''): void {
     this.stdout.write(`${this.#printable(text, this.stdout)}\n`);
@@ -77,9 +82,8 @@ export class Output {
 
   async table(rows: string[][], options: TableOptions = {}): Promise<void> {
     const { layOutTable } = await import('./table.js');
-    const width = this.stdout.isTTY ? this.stdout.columns || DEFAULT_SIZE.columns : Infinity;
     const cells = this.#cells(rows, options, this.stdout);
-    if (cells.length > 0) this.stdout.write(`${layOutTable(cells, options, width)}\n`);
+    if (cells.length > 0) this.stdout.write(`${layOutTable(cells, options, this.width)}\n`);
   }
 
   async live(): Promise<LiveArea> {

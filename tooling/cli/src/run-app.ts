@@ -73,7 +73,7 @@ async function execute(invocation: Invocation): Promise<number> {
   const values = isGiven('help', rest, flags) ? undefined : parseArguments(rest, flags);
   if (!command || !values) {
     const { helpFor } = await import('./help.js');
-    out.line(await helpFor({ path, node }, flags, command));
+    out.line(await helpFor({ path, node }, { command, own, globals, width: out.width }));
     return EXIT.done;
   }
 
