@@ -17,16 +17,11 @@ export interface RequestTrace {
 
 const plainAgent = new HttpAgent({ keepAlive: true });
 const tlsAgent = new HttpsAgent({ keepAlive: true });
-const proxyAgents = new Map<string, HttpAgent>();
 
 async function agentFor(url: string): Promise<HttpAgent> {
   if (!url.startsWith('https:')) return plainAgent;
   const proxy = getProxyForUrl(url);
-  if (!proxy) return tlsAgent;
-  const { HttpsProxyAgent } = await import('https-proxy-agent');
-  const agent = proxyAgents.get(proxy) ?? new HttpsProxyAgent(proxy, { keepAlive: true });
-  proxyAgents.set(proxy, agent);
-  return agent;
+  return proxy ? (await import('./proxy-agent.js')).proxyAgent(proxy) : tlsAgent;
 }
 
 /**

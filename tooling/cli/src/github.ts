@@ -45,6 +45,8 @@ export async function connectGitHubOptional(context: Context): Promise<GitHub> {
   return new GitHub({
     ...addresses,
     credentials: found?.credentials,
+    timeoutMs: settings.integer('GITHUB_REQUEST_TIMEOUT_MS'),
+    retries: settings.integer('GITHUB_RETRIES'),
     paceMs: settings.integer('GITHUB_PACE_MS'),
     onToken: (token) => out.hide(token),
     onRequest: verbose ? trace : undefined,

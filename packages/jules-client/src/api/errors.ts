@@ -67,7 +67,8 @@ export function unreadableReply(request: string): RequestError {
   );
 }
 
-const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_/;
+const NEVER_CONNECTED =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_|the proxy answered/;
 
 export function networkError(request: string, host: string, why: string): RequestError {
   return new RequestError('NETWORK_ERROR', `No answer from ${host} to ${request}: ${why}.`, {
