@@ -45,6 +45,12 @@ const CAUSES: Cause[] = [
     suggestion: 'Check the network, the proxy settings and GITHUB_SERVER_URL, then try again.',
   },
   {
+    pattern: /info\/refs not valid|invalid server response|bad line length character/,
+    code: 'SERVER_ERROR',
+    recoverable: true,
+    suggestion: 'A web page may have answered. Check GITHUB_SERVER_URL, and any proxy on the way.',
+  },
+  {
     pattern: /not a git repository/,
     code: 'NOT_A_REPOSITORY',
     suggestion: 'Run this inside a git repository.',
@@ -62,16 +68,19 @@ const CAUSES: Cause[] = [
   },
 ];
 
+export function commandOf(args: readonly string[]): string {
+  return args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? 'command';
+}
+
 /** The error for a git command that failed, from what it printed. */
 export function gitFailure(args: readonly string[], stderr: string, remote?: GitRemote): KitError {
   const cause = CAUSES.find(({ pattern }) => pattern.test(stderr));
   const lines = redact(stderr, secretsOf(remote)).split('\n');
   const said = oneLine(lines.filter((line) => !line.startsWith('hint:')).join(' '), 600);
-  const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-')) ?? 'command';
   const code = cause?.code ?? 'GIT_FAILED';
   return new KitError(
     code === 'AUTH_FAILED' && !remote?.token ? 'AUTH_MISSING' : code,
-    `git ${command} failed${said ? `: ${said}` : '.'}`,
+    `git ${commandOf(args)} failed${said ? `: ${said}` : '.'}`,
     cause,
   );
 }

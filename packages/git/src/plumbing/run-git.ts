@@ -1,8 +1,16 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { formatBytes, invalid, KitError, redactValues, systemCodeOf } from '@jules-kit/core';
+import {
+  formatBytes,
+  invalid,
+  isKitError,
+  KitError,
+  redactValues,
+  systemCodeOf,
+} from '@jules-kit/core';
+import pRetry from 'p-retry';
 import { type GitSettings, gitEnvironment, secretsOf } from './environment.js';
-import { gitFailure } from './failure.js';
+import { commandOf, gitFailure } from './failure.js';
 
 export interface GitOptions extends GitSettings {
   cwd?: string;
@@ -21,6 +29,7 @@ export interface GitOutput {
 
 // Below the longest string that Node can make.
 const MAX_OUTPUT_BYTES = 500 * 1024 * 1024;
+const REMOTE_READS = ['fetch', 'clone', 'ls-remote'];
 
 const interrupted = (): KitError => new KitError('ABORTED', 'Interrupted.', { recoverable: true });
 
@@ -32,8 +41,27 @@ function startFailure(error: Error, cwd: string | undefined): Error {
   });
 }
 
-/** Runs git without a shell or prompts. An exit code that was not allowed is a `KitError`. */
-export function runGit(args: readonly string[], options: GitOptions = {}): Promise<GitOutput> {
+/**
+ * Runs git without a shell or prompts. An exit code that was not allowed is a `KitError`.
+ * A read from a remote is tried again after a passing fault.
+ */
+export async function runGit(
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitOutput> {
+  if (!REMOTE_READS.includes(commandOf(args))) return runOnce(args, options);
+  const { signal } = options;
+  return pRetry(() => runOnce(args, options), {
+    retries: 2,
+    minTimeout: 500,
+    signal,
+    shouldRetry: ({ error }) => isKitError(error, 'RATE_LIMITED', 'SERVER_ERROR', 'NETWORK_ERROR'),
+  }).catch((error: unknown) => {
+    throw signal?.aborted ? interrupted() : error;
+  });
+}
+
+function runOnce(args: readonly string[], options: GitOptions): Promise<GitOutput> {
   const { cwd, signal, remote, allowExit = [] } = options;
   return new Promise((resolve, reject) => {
     if (signal?.aborted) throw interrupted();
