@@ -9,6 +9,7 @@ export * from './json.js';
 export * from './limits.js';
 export * from './lock.js';
 export * from './nearest.js';
+export * from './pages.js';
 export * from './read-text.js';
 export * from './redact.js';
 export * from './repository.js';

@@ -8,6 +8,7 @@ import {
   oneLine,
   parseRepository,
   type Repository,
+  readAllPages,
   recode,
   redact,
   repositoryName,
@@ -166,7 +167,9 @@ export class HostedRepository {
   /** Oldest first. */
   async openPulls(base?: string): Promise<HostedPull[]> {
     const pulls = await this.call('list the pull requests', (where) =>
-      this.octokit.paginate(this.octokit.rest.pulls.list, { ...where, base, per_page: 100 }),
+      readAllPages(
+        async (paging) => (await this.octokit.rest.pulls.list({ ...where, ...paging, base })).data,
+      ),
     );
     return pulls.map(toHostedPull).sort((a, b) => a.number - b.number);
   }

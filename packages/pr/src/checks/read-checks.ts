@@ -1,4 +1,4 @@
-import { BranchSchema, clip, RepositorySchema } from '@jules-kit/core';
+import { BranchSchema, clip, RepositorySchema, readAllPages } from '@jules-kit/core';
 import * as z from 'zod';
 import { CommitIdSchema } from '../pulls/pull.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';
@@ -10,7 +10,7 @@ const MAX_SUMMARY = 2000;
 const PASSES = new Set<string | null>(['success', 'neutral', 'skipped']);
 
 async function readRuns(api: RepositoryApi, ref: string): Promise<ReportedCheck[]> {
-  const runs = await api.all(
+  const runs = await readAllPages(
     async (paging) =>
       (await api.octokit.checks.listForRef({ ...api.scope, ...paging, ref })).data.check_runs,
   );
@@ -29,7 +29,7 @@ async function readRuns(api: RepositoryApi, ref: string): Promise<ReportedCheck[
 }
 
 async function readStatuses(api: RepositoryApi, ref: string): Promise<ReportedCheck[]> {
-  const statuses = await api.all(
+  const statuses = await readAllPages(
     async (paging) =>
       (await api.octokit.repos.getCombinedStatusForRef({ ...api.scope, ...paging, ref })).data
         .statuses,

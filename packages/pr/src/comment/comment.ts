@@ -1,8 +1,8 @@
-import { digest, recode } from '@jules-kit/core';
+import { digest, GITHUB_PAGE_SIZE, readAllPages, recode } from '@jules-kit/core';
 import * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
 import { PullInputSchema } from '../pulls/pull.js';
-import { PAGE_SIZE, type RepositoryApi } from '../pulls/repository-api.js';
+import type { RepositoryApi } from '../pulls/repository-api.js';
 import { RepositoryHandler } from '../pulls/repository-handler.js';
 
 // GitHub takes 65,536; the rest is room for the mark of a key.
@@ -31,13 +31,13 @@ async function findComment(
   matches: (body: string) => boolean,
   skip = 0,
 ): Promise<string | undefined> {
-  const comments = await api.all(
+  const comments = await readAllPages(
     async (paging) =>
       (await api.octokit.issues.listComments({ ...api.scope, ...paging, issue_number: number }))
         .data,
-    Math.floor(skip / PAGE_SIZE) + 1,
+    Math.floor(skip / GITHUB_PAGE_SIZE) + 1,
   );
-  return comments.slice(skip % PAGE_SIZE).find(({ body = '' }) => matches(body))?.html_url;
+  return comments.slice(skip % GITHUB_PAGE_SIZE).find(({ body = '' }) => matches(body))?.html_url;
 }
 
 /** Posts a comment. One whose reply is lost is looked for, and never sent again. */

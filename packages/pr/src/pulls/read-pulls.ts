@@ -1,4 +1,4 @@
-import { isKitError } from '@jules-kit/core';
+import { isKitError, readAllPages } from '@jules-kit/core';
 import { nextPage, type PageSpan } from './next-page.js';
 import type { Pull } from './pull.js';
 import type { RepositoryApi } from './repository-api.js';
@@ -33,7 +33,7 @@ export async function readPulls(api: RepositoryApi, numbers: number[]): Promise<
 
 /** Oldest first. */
 export async function readOpenPulls(api: RepositoryApi, base?: string): Promise<Pull[]> {
-  const pulls = await api.all(
+  const pulls = await readAllPages(
     async ({ page }) => (await api.pullPage({ state: 'open', page, base })).pulls,
   );
   // One that is opened meanwhile pushes another onto a second page.

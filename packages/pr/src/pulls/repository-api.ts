@@ -1,4 +1,5 @@
 import {
+  GITHUB_PAGE_SIZE,
   isKitError,
   parseRepository,
   type Repository,
@@ -8,8 +9,6 @@ import {
 import type { Octokit } from '@octokit/rest';
 import type { GitHub } from '../github/github.js';
 import { type Pull, type PullDetail, toPull, toPullDetail } from './pull.js';
-
-export const PAGE_SIZE = 100;
 
 /** One repository on GitHub, for the length of one operation. */
 export class RepositoryApi {
@@ -31,19 +30,6 @@ export class RepositoryApi {
 
   get name(): string {
     return repositoryName(this.scope);
-  }
-
-  /** Every entry of a paged list, from page `first` on. */
-  async all<Entry>(
-    read: (paging: { page: number; per_page: number }) => Promise<Entry[]>,
-    first = 1,
-  ): Promise<Entry[]> {
-    const entries: Entry[] = [];
-    for (let page = first; ; page++) {
-      const found = await read({ page, per_page: PAGE_SIZE });
-      entries.push(...found);
-      if (found.length < PAGE_SIZE) return entries;
-    }
   }
 
   async pull(number: number): Promise<PullDetail> {
@@ -72,12 +58,12 @@ export class RepositoryApi {
     page: number;
     base?: string;
   }): Promise<{ pulls: Pull[]; pages: number }> {
-    const paging = { ...query, per_page: PAGE_SIZE };
+    const paging = { ...query, per_page: GITHUB_PAGE_SIZE };
     const { data, headers } = await this.octokit.pulls.list({ ...this.scope, ...paging });
     const last = /[?&]page=(\d+)[^>]*>; rel="last"/.exec(headers.link ?? '')?.[1];
     return {
       pulls: data.map(toPull),
-      pages: Number(last ?? (data.length < PAGE_SIZE ? query.page : Infinity)),
+      pages: Number(last ?? (data.length < GITHUB_PAGE_SIZE ? query.page : Infinity)),
     };
   }
 

@@ -1,4 +1,4 @@
-import { BranchSchema, RepositorySchema } from '@jules-kit/core';
+import { BranchSchema, RepositorySchema, readAllPages } from '@jules-kit/core';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
 import { isOutOfSight } from '../github/errors.js';
@@ -27,7 +27,7 @@ function allows(rule: Rule, method: MergeMethod): boolean {
 }
 
 export async function readRulesets(api: RepositoryApi, branch: string): Promise<Rulesets> {
-  const read = api.all(
+  const read = readAllPages(
     async (paging) =>
       (await api.octokit.repos.getBranchRules({ ...api.scope, ...paging, branch })).data,
   );

@@ -1,3 +1,4 @@
+import { readAllPages } from '@jules-kit/core';
 import { type JulesClient, type SessionRow, SessionWatcher } from '@jules-kit/jules-client';
 import type * as z from 'zod';
 import { readChecks } from '../checks/read-checks.js';
@@ -28,7 +29,7 @@ export interface PullView extends PullDetail {
 const MAX_LOOKS = 2;
 
 async function readFiles(api: RepositoryApi, number: number): Promise<PullFile[]> {
-  return api.all(async (paging) => {
+  return readAllPages(async (paging) => {
     const { data } = await api.octokit.pulls.listFiles({
       ...api.scope,
       ...paging,
