@@ -64,6 +64,9 @@ export function systemCodeOf(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+const UNWRITABLE = /^(?:EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|EEXIST)$/;
+export const WRITE_ADVICE = 'Check that the folder is writable and that the disk has room.';
+
 export function toFailure(error: unknown): Failure {
   if (isKitError(error)) {
     const { code, message, recoverable, suggestion, status, reason } = error;
@@ -78,6 +81,10 @@ export function toFailure(error: unknown): Failure {
   }
   if (error instanceof Error && error.name === 'AbortError') {
     return { code: 'ABORTED', message: 'Interrupted.', recoverable: true };
+  }
+  if (UNWRITABLE.test(systemCodeOf(error) ?? '') && error instanceof Error && 'path' in error) {
+    const message = `Cannot use a file or folder: ${error.message}`;
+    return { code: 'WRITE_FAILED', message, recoverable: true, suggestion: WRITE_ADVICE };
   }
   return { code: 'UNKNOWN_ERROR', message: messageOf(error), recoverable: false };
 }

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { KitError, messageOf } from './errors.js';
+import { KitError, messageOf, WRITE_ADVICE } from './errors.js';
 
 export interface WriteOptions {
   /** Only the user can read the file and the folders made for it. */
@@ -25,7 +25,7 @@ export async function writeFileSafely(
   } catch (error) {
     throw new KitError('WRITE_FAILED', `Cannot write ${path}: ${messageOf(error)}`, {
       recoverable: true,
-      suggestion: 'Check that the folder is writable and that the disk has room.',
+      suggestion: WRITE_ADVICE,
       cause: error,
     });
   }

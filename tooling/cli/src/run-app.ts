@@ -28,8 +28,9 @@ export async function runApp(app: App): Promise<never> {
     readerLeft = true;
     stop.abort();
     if (error.code === 'EPIPE') return;
-    out.note(`Error: Cannot write the output: ${error.message}`);
-    process.exit(EXIT.failed);
+    const message = `Cannot write the output: ${error.message}`;
+    const failure = { code: 'WRITE_FAILED', message, recoverable: true };
+    process.exit(report(failure, invocation, 'stderr'));
   });
   out.stderr.on('error', () => {});
 
@@ -99,12 +100,12 @@ async function execute(invocation: Invocation): Promise<number> {
   return (await command.run(args, context)) ?? EXIT.done;
 }
 
-function report(failure: Failure, { app, out, json }: Invocation): number {
+function report(failure: Failure, { app, out, json }: Invocation, only?: 'stderr'): number {
   const exitCode = exitCodeFor(failure);
   const safe = { ...failure, message: redact(failure.message) };
   if (json) {
     const { stream, value } = app.errorJson(safe, exitCode);
-    out.json(value, stream);
+    out.json(value, only ?? stream);
   } else {
     out.note(
       [`${style.red('Error:')} ${safe.message}`, safe.suggestion].filter(Boolean).join('\n'),
