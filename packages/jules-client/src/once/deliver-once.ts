@@ -26,11 +26,14 @@ const SENDS = 2;
 const FIRST_PAUSE_MS = 500;
 const ABORT_GRACE_MS = 3000;
 
-function outcomeUnknown(what: string, why: string): KitError {
+function outcomeUnknown(what: string, why: string, reason?: string): KitError {
   return new KitError('OUTCOME_UNKNOWN', `It is unknown whether Jules received ${what}: ${why}`, {
+    reason,
     suggestion: 'Look for it before you send it again; a second one would be a duplicate.',
   });
 }
+
+const interrupted = (what: string): KitError => outcomeUnknown(what, 'interrupted.', 'ABORTED');
 
 /** Looks for a write whose reply was lost. Undefined means that it never happened. */
 export async function settle<Found>(
@@ -49,8 +52,8 @@ export async function settle<Found>(
       await clock.sleep(remaining > 0 ? Math.min(pause, remaining) : pause, signal);
     }
   } catch (error) {
-    const why = signal?.aborted ? 'interrupted.' : `the check failed. ${messageOf(error)}`;
-    throw outcomeUnknown(what, why);
+    if (signal?.aborted) throw interrupted(what);
+    throw outcomeUnknown(what, `the check failed. ${messageOf(error)}`);
   }
   if (sighting === 'absent') return undefined;
   throw outcomeUnknown(what, sighting.doubt);
@@ -78,7 +81,7 @@ export async function deliverOnce<Found>(
     try {
       return await send({ signal: inFlight.signal, onSend });
     } catch (error) {
-      if (inFlight.signal.aborted) throw outcomeUnknown(what, 'interrupted.');
+      if (inFlight.signal.aborted) throw interrupted(what);
       if (!(error instanceof RequestError && error.mayHaveActed)) throw error;
       const sighting = await settle(search, sentAt, clock.now());
       if (sighting) return sighting.found;

@@ -1,4 +1,4 @@
-import { type ExecuteOptions, type Failure, toFailure, unwrap } from '@jules-kit/core';
+import { type ExecuteOptions, type Failure, isKitError, toFailure, unwrap } from '@jules-kit/core';
 import * as z from 'zod';
 import type { SessionOutput } from '../api/resources.js';
 import { ClientHandler } from '../client-handler.js';
@@ -58,7 +58,7 @@ export class FollowSessionHandler extends ClientHandler<
       return {
         session: session && { ...session, state },
         outputs: [],
-        timedOut: false,
+        timedOut: isKitError(error, 'TIMEOUT'),
         failure: toFailure(error),
       };
     }

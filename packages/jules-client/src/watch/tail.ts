@@ -1,4 +1,4 @@
-import { type ExecuteOptions, type Failure, KitError } from '@jules-kit/core';
+import { type ExecuteOptions, type Failure, KitError, recode } from '@jules-kit/core';
 import * as z from 'zod';
 import type { Activity } from '../api/resources.js';
 import { SessionIdSchema } from '../api/session-id.js';
@@ -79,9 +79,11 @@ export class TailHandler extends ClientHandler<typeof TailInputSchema, TailData,
         onPoll: ([view]) => view && report(view),
       });
       const personNeeded = until === 'person_needed' && wait.actionRequired.length > 0;
-      for (const { row } of views) {
-        const done = isFinished(row.status) || personNeeded;
-        if (done || clock.now() >= deadline) return { session: row, timedOut: !done };
+      for (const { row, failure } of views) {
+        if (isFinished(row.status) || personNeeded) return { session: row, timedOut: false };
+        if (clock.now() < deadline) continue;
+        if (failure) throw recode(KitError.from(failure), 'TIMEOUT', 'The time ran out. ');
+        return { session: row, timedOut: true };
       }
       await clock.sleep(Math.min(intervalMs, deadline - clock.now()), signal);
     }
