@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type Environment, redactValues } from '@jules-kit/core';
+import { type Environment, formsOfSecret, redactValues } from '@jules-kit/core';
 import { style, toTerminal } from './style.js';
 import type { TableOptions } from './table.js';
 
@@ -30,7 +30,7 @@ export class Output {
 
   /** Keeps a credential out of all later output, except `raw`. */
   hide(secret: string): void {
-    this.#secrets.add(secret);
+    for (const form of formsOfSecret(secret)) this.#secrets.add(form);
   }
 
   get secrets(): ReadonlySet<string> {

@@ -10,6 +10,7 @@ import {
   oneLine,
   readText,
   type Result,
+  redact,
   serviceUrl,
   systemClock,
 } from '@jules-kit/core';
@@ -34,13 +35,13 @@ const notARunner = (why: string): KitError =>
     suggestion: 'Give the URL that `jules endpoint serve` printed.',
   });
 
-async function refusal(response: HttpResponse): Promise<KitError> {
+async function refusal(response: HttpResponse, { password }: Login): Promise<KitError> {
   const { status } = response;
   const body = response.body
     ? await readText(response.body, 'The reply', MAX_REPLY_BYTES).catch(() => '')
     : '';
   const said = oneLine(
-    [...body.matchAll(/^\[ERROR\] (.*)$/gm)].map(([, line]) => line).join(' '),
+    [...redact(body, [password]).matchAll(/^\[ERROR\] (.*)$/gm)].map(([, line]) => line).join(' '),
     600,
   );
   if (status === 401) {
@@ -159,6 +160,6 @@ export class RemoteRunHandler extends Handler<typeof RemoteRunSchema, RunOutcome
     response.body?.on('error', () => {});
     const isStream = response.ok && response.headers.get('content-type')?.startsWith(FRAMES_TYPE);
     if (isStream && response.body) return response.body;
-    throw await refusal(response);
+    throw await refusal(response, this.options.login);
   }
 }

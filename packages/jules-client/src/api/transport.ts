@@ -1,6 +1,7 @@
 import {
   type Clock,
   Deadline,
+  formsOfSecret,
   headerSecret,
   httpFetch,
   messageOf,
@@ -53,7 +54,7 @@ export class Transport {
     const label = `${request.method} ${request.path}`;
     const { status, text, retryAfter } = await this.#exchange(request, label);
     if (status >= 300) {
-      const body = parseJson(redactValues(text, [this.#apiKey]));
+      const body = parseJson(redactValues(text, formsOfSecret(this.#apiKey)));
       throw errorFromReply(label, status, body, this.#retryAfterMs(retryAfter));
     }
     const parsed = request.reply.safeParse(parseJson(text || '{}'));

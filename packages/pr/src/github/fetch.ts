@@ -1,4 +1,10 @@
-import { type HttpRequest, type HttpResponse, httpFetch } from '@jules-kit/core';
+import {
+  formsOfSecret,
+  type HttpRequest,
+  type HttpResponse,
+  httpFetch,
+  redactValues,
+} from '@jules-kit/core';
 
 export interface GitHubTrace {
   method: string;
@@ -8,6 +14,7 @@ export interface GitHubTrace {
   ms: number;
 }
 
+type Request = HttpRequest & { signal?: AbortSignal; headers?: Record<string, string> };
 type Reply = Pick<
   HttpResponse,
   'url' | 'status' | 'statusText' | 'headers' | 'text' | 'arrayBuffer'
@@ -32,7 +39,7 @@ async function follow(url: string, init: HttpRequest, left = MAX_REDIRECTS): Pro
 export function githubFetch(
   timeoutMs: number,
   onRequest?: (trace: GitHubTrace) => void,
-): (url: string, init: HttpRequest & { signal?: AbortSignal }) => Promise<Reply> {
+): (url: string, init: Request) => Promise<Reply> {
   return async (url, init) => {
     const started = performance.now();
     const timeout = AbortSignal.timeout(timeoutMs);
@@ -46,7 +53,10 @@ export function githubFetch(
       if (status < 300 && headers.get('content-type')?.startsWith('text/html')) {
         throw new Error('the address gave a web page, not the API');
       }
-      const text = async (): Promise<string> => Buffer.from(body).toString();
+      // An error can quote the credential, and errors end up in logs and ledgers.
+      const sent = status >= 300 ? init.headers?.authorization?.split(' ').at(-1) : undefined;
+      const text = async (): Promise<string> =>
+        redactValues(Buffer.from(body).toString(), formsOfSecret(sent));
       return { url, status, statusText, headers, text, arrayBuffer: async () => body };
     } catch (error) {
       throw timeout.aborted ? new Error(`no reply within ${timeoutMs} ms`) : error;
