@@ -1,5 +1,6 @@
 import { oneLine } from '@jules-kit/core';
 import {
+  type ChangeStatus,
   clashMatrix,
   MATRIX_LEGEND,
   MATRIX_MARKS,
@@ -14,6 +15,7 @@ import { type Output, style } from '@jules-kit/terminal';
 const MAX_PAIRS = 30;
 const NAME_WIDTH = 30;
 const CELL_WIDTH = 4;
+const FAULTS: ChangeStatus[] = ['conflict', 'undoes_base', 'unknown'];
 
 const CELLS = {
   clash: style.red(MATRIX_MARKS.clash),
@@ -61,7 +63,13 @@ export async function printScan(out: Output, report: ScanReport): Promise<void> 
   out.line();
   await out.table(rows.map(rowCells), {
     header: ['ORDER', 'CHANGE', 'TITLE', 'VERDICT'],
-    flexible: [2],
+    flexible: [2, 3],
   });
+  // A terminal cuts long verdicts. The list of pairs repeats the clashes, and this the other faults.
+  const faulty = rows.filter(({ change }) => FAULTS.includes(change.status));
+  if (out.stdout.isTTY && faulty.length > 0) {
+    out.line();
+    for (const { change, verdict } of faulty) out.line(oneLine(`${change.id} ${verdict}`, 1000));
+  }
   if (report.pairs.length > 0) await printClashes(out, report);
 }

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { newUser, tempFolder } from '@jules-kit/e2e';
 import { expect, test } from 'vitest';
 import { REPO, setUp } from './support.js';
 
@@ -67,4 +69,23 @@ test('local branches are scanned offline, against any base', async () => {
   expect((await scan('--json', '--markdown')).exitCode).toBe(3);
   expect(emulator.log.list()).toEqual([]);
   expect((await run(['scan'])).stderr).toContain('--repo');
+});
+
+test('the table fits a terminal, and what it cuts is given whole below', async () => {
+  const path = 'packages/web/src/components/checkout/Summary.tsx';
+  const { repository } = await setUp();
+  const message = 'Round the totals of the checkout once, and not for every line';
+  await repository.commit({ [path]: 'mine\n' }, { branch: 'pr', from: 'main', message });
+  await repository.commit({ [path]: 'theirs\n' });
+  const terminal = tempFolder({
+    'tty.cjs': 'Object.assign(process.stdout, { isTTY: true, columns: 80 });',
+  });
+  const NODE_OPTIONS = `--require ${JSON.stringify(join(terminal, 'tty.cjs'))}`;
+  const { stdout } = await newUser({ NODE_OPTIONS, NO_COLOR: '1' }).run(
+    'jules-merge',
+    ['scan', '--branches', 'pr'],
+    { cwd: repository.path },
+  );
+  expect(stdout).toContain(`pr conflicts with main in ${path}\n`);
+  expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
 });
