@@ -29,6 +29,12 @@ export function dispatchOptionsOf<Flags extends SendFlags>(
   return { ...flags, intervalMs: interval, budgetMs: timeout, quotaWaitMs: quotaWait };
 }
 
+export const TaskPathSchema = z
+  .string()
+  .min(1)
+  .optional()
+  .describe("Folder or file of tasks, or - for standard input; default the project's tasks/");
+
 export const FormatFlagSchema = TaskFormatSchema.default('yaml').describe(
   'Format of standard input',
 );

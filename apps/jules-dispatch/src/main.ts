@@ -2,4 +2,4 @@
 import { runApp } from '@jules-kit/terminal';
 import { app } from './app.js';
 
-await runApp(app);
+void runApp(app);

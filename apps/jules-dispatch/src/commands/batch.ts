@@ -3,7 +3,7 @@ import { attempt, writeFileSafely } from '@jules-kit/core';
 import { type DispatchResult, summarize } from '@jules-kit/dispatch';
 import { type Context, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';
-import { FormatFlagSchema, SendFlagsSchema } from '../flags.js';
+import { FormatFlagSchema, SendFlagsSchema, TaskPathSchema } from '../flags.js';
 import { preview, send } from '../send.js';
 import { defaultTaskFolder, readTasks } from '../task-input.js';
 import { exitCodeOf, printBatch } from '../views/batch.js';
@@ -22,11 +22,7 @@ async function writeLog(
 
 export default defineCommand({
   args: SendFlagsSchema.extend({
-    path: z
-      .string()
-      .min(1)
-      .optional()
-      .describe("Folder or file of tasks, or - for standard input; default the project's tasks/"),
+    path: TaskPathSchema,
     format: FormatFlagSchema,
     log: z.boolean().default(true).describe('Write the results to .dispatch-logs/'),
   }),
