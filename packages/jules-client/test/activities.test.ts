@@ -58,6 +58,39 @@ describe('the activity log', () => {
     },
   );
 
+  it.each([
+    ['at an even pace', (index) => index * 20_000, {}],
+    ['many in each instant', (index) => Math.floor(index / 70) * 1000, {}],
+    ['with a long pause', (index) => index * 1000 + (index > 900 ? 80_000_000 : 0), {}],
+    ['where the filter is refused', (index) => index * 20_000, { refuseTimeFilter: true }],
+  ])('is read in slices as it would be in order: %s', async (_, timeOf, settings) => {
+    const { emulator, client, clock } = await simulation(settings);
+    const createTime = clock.now() - timeOf(1234);
+    const activities = Array.from({ length: 1234 }, (_, index) => ({
+      createTime: createTime + timeOf(index),
+      ...(index % 300 === 0
+        ? { planGenerated: { plan: { id: `${index}` } } }
+        : { progressUpdated: {} }),
+    }));
+    const { id } = emulator.jules.addSession({ state: 'IN_PROGRESS', createTime, activities });
+    const log = await client.logs.read({ id });
+    const requests = emulator.log.list();
+    const all = emulator.jules.session(id).activities;
+    expect(log).toMatchObject({ whole: true, total: 1234 });
+    expect(idsOf(log.recent)).toEqual(idsOf(all.slice(-100)));
+    expect(log.latest.plan.planGenerated.plan.id).toBe('1200');
+    expect(requests.filter(({ query }) => query.filter?.includes('<')).length).toBeGreaterThan(3);
+    expect(requests.length).toBeLessThan(settings.refuseTimeFilter ? 50 : 28);
+  });
+
+  it('reads only its end when the last half hour holds too few', async () => {
+    const { emulator, client } = await simulation();
+    const { id } = emulator.jules.addSession({ activities: 3000 });
+    emulator.jules.setState(id, 'COMPLETED');
+    expect(await client.logs.recent(await client.getSession(id), { count: 100 })).toHaveLength(100);
+    expect(emulator.log.totals().requests).toBeLessThan(6);
+  });
+
   it('counts an activity that appears late with an earlier time', async () => {
     const { emulator, client, clock } = await simulation();
     const { id } = emulator.jules.addSession({ state: 'IN_PROGRESS', activities: 30 });

@@ -5,6 +5,7 @@ import { isNewer, millisOf, timestampOf } from '../api/timestamps.js';
 import type { SessionCache } from '../session-cache.js';
 import { kindOf } from './describe.js';
 import { type ActivityLog, emptyLog, extendLog } from './log.js';
+import { readWholeLog } from './whole-log.js';
 
 /** A session, or only its id. Its state and times, where known, make the first read smaller. */
 export type SessionRef = Pick<Session, 'id' | 'state' | 'createTime' | 'updateTime'>;
@@ -101,10 +102,9 @@ export class ActivityLogs {
     { suffices, count = 1, ...options }: LogOptions,
   ): Promise<ActivityLog> {
     const keep = Math.max(KEEP, count, cached?.recent.length ?? 0);
-    const extend = (log: ActivityLog, since?: string): Promise<ActivityLog> => {
-      const reading = { ...options, since, fields: FIELDS.activityBrief };
-      return extendLog(log, this.api.activities(session.id, reading), keep);
-    };
+    const reading = { ...options, fields: FIELDS.activityBrief };
+    const extend = (log: ActivityLog, since: string): Promise<ActivityLog> =>
+      extendLog(log, this.api.activities(session.id, { ...reading, since }), keep);
     const answers = (log: ActivityLog): boolean =>
       log.whole
         ? log.recent.length >= Math.min(count, log.total)
@@ -119,10 +119,24 @@ export class ActivityLogs {
         if (!this.api.accepts.timeFilter) break;
         const log = await extend(emptyLog(false), timestampOf(end - width));
         if (answers(log)) return log;
-        if (log.total > 0 && width === WINDOW_MS) break;
+        if (log.total === 0 || width < WINDOW_MS) continue;
+        // Where there were too few, go back twice as far as their pace suggests.
+        const start = end - (2 * width * count) / log.total;
+        if (log.total >= count || start <= millisOf(session.createTime)) break;
+        const longer = await extend(emptyLog(false), timestampOf(start));
+        if (answers(longer)) return longer;
+        break;
       }
     }
-    return extend(emptyLog(true));
+    const end = (): Promise<number> => this.#endOf(session, options);
+    return readWholeLog(this.api, { id: session.id, keep, reading, end });
+  }
+
+  async #endOf(session: SessionRef, { signal }: CallOptions): Promise<number> {
+    const { state, updateTime } = session.state
+      ? session
+      : await this.api.getSession(session.id, { fields: 'id,state,updateTime', signal });
+    return (!ACTIVE_STATES.has(state) && millisOf(updateTime)) || this.api.serverTime();
   }
 
   /** Where a log probably ends: now for a working session, else when it last changed. */

@@ -15,7 +15,7 @@ import { paginate, Reader } from './reader.js';
 import { type Activity, type Session, type Source, SourceSchema } from './resources.js';
 import { Retrier } from './retrier.js';
 import { parseSessionId } from './session-id.js';
-import { isNewer } from './timestamps.js';
+import { isNewer, millisOf, timestampOf } from './timestamps.js';
 import { type ApiRequest, Transport } from './transport.js';
 
 export const DEFAULT_JULES_BASE_URL = 'https://jules.googleapis.com/v1alpha';
@@ -55,6 +55,8 @@ export interface SessionListOptions extends PageOptions {
 export interface ActivityListOptions extends PageOptions {
   /** Only activities after this RFC 3339 time. */
   since?: string | undefined;
+  /** With `since`: only activities up to this time, inclusive. */
+  until?: string | undefined;
   /** False gives the 404 of a new session's feed at once, in place of waiting for the feed. */
   awaitFeed?: boolean | undefined;
 }
@@ -167,25 +169,32 @@ export class JulesApi {
   }
 
   async listActivities(id: string, options: ActivityListOptions = {}): Promise<ActivityPage> {
-    const { since, awaitFeed = true } = options;
+    const { since, until, awaitFeed = true } = options;
     const read = (): Promise<ActivityPage> =>
       this.#reader.get({
         ...pageRead('activities', options),
         path: `${sessionPath(id)}/activities`,
-        timeFilter: since && `create_time > ${JSON.stringify(since)}`,
+        timeFilter: since && timeFilterOf(since, until),
         reply: ActivityPageReply,
       });
     const page = await (awaitFeed ? this.onceReady(id, read, options) : read());
     if (!since) return page;
-    const activities = page.activities.filter((item) => isNewer(item, { createTime: since }));
+    const activities = page.activities.filter(
+      (item) =>
+        isNewer(item, { createTime: since }) && !(until && isNewer(item, { createTime: until })),
+    );
     return { ...page, activities };
+  }
+
+  activityPages(id: string, options: ActivityListOptions = {}): AsyncGenerator<ActivityPage> {
+    const read = (pageToken?: string): Promise<ActivityPage> =>
+      this.listActivities(id, { ...options, pageToken });
+    return paginate(read, options.pageToken);
   }
 
   /** Oldest first, one page in memory at a time. */
   async *activities(id: string, options: ActivityListOptions = {}): AsyncGenerator<Activity> {
-    const read = (pageToken?: string): Promise<ActivityPage> =>
-      this.listActivities(id, { ...options, pageToken });
-    for await (const page of paginate(read, options.pageToken)) yield* page.activities;
+    for await (const page of this.activityPages(id, options)) yield* page.activities;
   }
 
   async getActivity(id: string, activityId: string, options: ReadOptions = {}): Promise<Activity> {
@@ -225,6 +234,12 @@ export class JulesApi {
 
 export function sessionPath(id: string): string {
   return `sessions/${parseSessionId(id)}`;
+}
+
+function timeFilterOf(since: string, until: string | undefined): string {
+  const after = `create_time > ${JSON.stringify(since)}`;
+  // Only `<` is documented, so this asks for a little more.
+  return until ? `${after} AND create_time < "${timestampOf(millisOf(until) + 1)}"` : after;
 }
 
 function pageRead(
