@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { execa } from 'execa';
-import { type Person, RUNNER_PASSWORD, SANDBOX_FLAGS } from './person.js';
+import { type Person, RUNNER_PASSWORD, SANDBOX_FLAGS, TIME_LIMIT_MS } from './person.js';
 import { nodeArguments, ours } from './programs.js';
-import { type Outcome, TIME_LIMIT_MS } from './spawn.js';
+import type { Outcome } from './spawn.js';
 
 export async function startRunner(
   person: Person,

@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { CallToolResultSchema, ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Person } from './person.js';
 import { nodeArguments, type Program } from './programs.js';
-import { type Outcome, TIME_LIMIT_MS } from './spawn.js';
+import type { Outcome } from './spawn.js';
 
 export interface Host {
   tools: string[];
@@ -12,7 +12,11 @@ export interface Host {
 }
 
 /** Starts `<program> mcp` and lists its tools. With `whole`, it is probed and has every toolset. */
-export async function connect(program: Program, { cwd, env }: Person, whole = true): Promise<Host> {
+export async function connect(
+  program: Program,
+  { cwd, env, timeLimitMs }: Person,
+  whole = true,
+): Promise<Host> {
   const hasToolsets = whole && program.binary === 'jules-dispatch' && !program.peer;
   const args = [
     ...nodeArguments(program, whole),
@@ -31,7 +35,7 @@ export async function connect(program: Program, { cwd, env }: Person, whole = tr
       const { content, isError } = await client.request(
         { method: 'tools/call', params: { name, arguments: input } },
         CallToolResultSchema,
-        { timeout: TIME_LIMIT_MS },
+        { timeout: timeLimitMs },
       );
       const ms = performance.now() - start;
       const output = content.map((part) => (part.type === 'text' ? part.text : '')).join('');

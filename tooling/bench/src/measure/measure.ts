@@ -21,6 +21,8 @@ type Given = (person: Person) => Trial | Promise<Trial>;
 
 /** A row is not repeated once it has taken this long, set-up included. */
 const PATIENCE_MS = 600;
+/** Keeps the whole run short where a peer takes very much longer than we do. */
+const PEER_LIMIT_MS = 10_000;
 
 /** Throws unless the outcome is the one that the trial describes. */
 export async function verify(trial: Trial, { exitCode, output }: Outcome): Promise<void> {
@@ -43,6 +45,7 @@ async function runOnce(stage: Stage, given: Given, subject: Subject): Promise<Fi
   try {
     const trial = await given(person);
     stage.emulator.configure(trial.settings ?? {});
+    if (subject.peer && !trial.during) person.timeLimitMs = PEER_LIMIT_MS;
     const opened = await subject.open(person);
     const call = async (): Promise<[Outcome, Totals]> => {
       if (trial.warmUp) await opened.call(trial.warmUp, trial.words);

@@ -11,6 +11,7 @@ import { ours } from './programs.js';
 
 export const HAS_SANDBOX = spawnSync('bwrap', ['--ro-bind', '/', '/', 'true']).status === 0;
 export const SANDBOX_FLAGS = HAS_SANDBOX ? [] : ['--no-sandbox'];
+export const TIME_LIMIT_MS = 120_000;
 export const RUNNER_PASSWORD = 'benchmark-password';
 
 /** A user with empty caches and none of our variables, such as NODE_EXTRA_CA_CERTS or a proxy. */
@@ -21,6 +22,8 @@ export class Person {
   readonly home = join(this.#root, 'home');
   readonly cwd = join(this.#root, 'project');
   readonly env: Record<string, string>;
+  /** A process or a call that takes longer has failed. */
+  timeLimitMs = TIME_LIMIT_MS;
 
   constructor(stage: Stage) {
     for (const folder of [this.home, this.cwd]) mkdirSync(folder);

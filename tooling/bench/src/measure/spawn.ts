@@ -3,8 +3,6 @@ import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import type { Person } from './person.js';
 
-export const TIME_LIMIT_MS = 120_000;
-
 export interface Outcome {
   ms: number;
   /** A tool's or a handler's failure is 1. */
@@ -14,15 +12,16 @@ export interface Outcome {
 
 export async function timeProcess(
   [file = '', ...args]: string[],
-  { cwd, env }: Person,
+  { cwd, env, timeLimitMs }: Person,
   input = '',
 ): Promise<Outcome> {
-  const child = spawn(file, args, { cwd, env, timeout: TIME_LIMIT_MS, killSignal: 'SIGKILL' });
+  const child = spawn(file, args, { cwd, env, timeout: timeLimitMs, killSignal: 'SIGKILL' });
   // `spawn` returns after the fork, whose cost grows with this process and is not the child's.
   const start = performance.now();
   child.stdin.on('error', () => {}).end(input);
   const streams = Promise.all([buffer(child.stdout), buffer(child.stderr)]);
   const [exitCode] = await once(child, 'exit');
   const ms = performance.now() - start;
+  if (child.killed) throw new Error(`Stopped after ${timeLimitMs / 1000} s`);
   return { ms, exitCode: exitCode ?? -1, output: (await streams).join('') };
 }
