@@ -4,6 +4,7 @@ export * from './run/outcome.js';
 export * from './run/repository-rules.js';
 export * from './run/schema.js';
 export * from './sandbox/sandbox.js';
+export * from './sandbox/schema.js';
 export * from './server/instructions.js';
 export * from './server/login.js';
 export * from './server/schema.js';

@@ -13,3 +13,4 @@ export * from './session-text.js';
 export * from './settings.js';
 export * from './style.js';
 export type { TableOptions } from './table.js';
+export * from './test-flags.js';

@@ -5,9 +5,7 @@ import {
   RemoteRunHandler,
   RepositoryRules,
   RunCommandHandler,
-  RunLimitsSchema,
   readLogin,
-  SandboxSchema,
 } from '@jules-kit/endpoint-runner';
 import {
   describeLandEvent,
@@ -25,20 +23,9 @@ import type { Context } from './context.js';
 import { connectGitHub } from './github.js';
 import { connectJules } from './jules.js';
 import { style } from './style.js';
+import type { TestRunnerSchema } from './test-flags.js';
 
-/** The flags that say where and how a test command runs. */
-export const TestRunnerSchema = z.object({
-  runner: z
-    .string()
-    .optional()
-    .describe('URL of an endpoint runner to test on, through a temporary branch'),
-  ...SandboxSchema.shape,
-  allowRepo: z
-    .array(z.string())
-    .default([])
-    .describe('Read private submodules under this URL prefix with your GitHub credentials'),
-  testTimeout: RunLimitsSchema.shape.timeout.describe('Seconds that one test run may take'),
-});
+export * from './test-flags.js';
 
 export const MarkdownFlag = z.boolean().default(false).describe('Print the report as Markdown');
 

@@ -11,31 +11,13 @@ import {
   userFolders,
   validate,
 } from '@jules-kit/core';
-import * as z from 'zod';
+import type * as z from 'zod';
 import type { Launch } from '../process/run-process.js';
 import { mountAccount } from './account.js';
 import { planMounts } from './mounts.js';
 import { findProgram, realPaths } from './paths.js';
+import { SandboxSchema } from './schema.js';
 import { findManagers } from './toolchains.js';
-
-export const SandboxSchema = z.object({
-  sandbox: z
-    .boolean()
-    .default(true)
-    .describe('Confine commands with bubblewrap; they can then do all that you can'),
-  env: z
-    .array(
-      z
-        .string()
-        .regex(/^[A-Za-z_]\w*$/, { error: 'Expected the name of a variable, without a value' }),
-    )
-    .default([])
-    .describe('Name of an environment variable to pass to commands'),
-  mount: z
-    .array(z.string().min(1))
-    .default([])
-    .describe('Path that commands may also read in the sandbox'),
-});
 
 export const NO_SANDBOX_WARNING =
   'Without the sandbox, a command can read and change all of your files, keys included, and see and stop your processes.';
