@@ -1,18 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
 import { ok } from '@jules-kit/core';
 import { defineTool, Toolbox } from '@jules-kit/mcp';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
 
-function slowToolbox() {
+function slowToolbox(effect = 'reads') {
   const runs = [];
   const run = (_args, { signal }) =>
     new Promise((resolve) => {
       runs.push({ signal, finish: () => resolve(ok({ run: runs.length })) });
       signal.addEventListener('abort', () => resolve(ok({})));
     });
-  const tools = [
-    defineTool({ name: 'clone', description: '', effect: 'reads', input: z.object({}), run }),
-  ];
+  const tools = [defineTool({ name: 'clone', description: '', effect, input: z.object({}), run })];
   const toolbox = new Toolbox({
     name: 'test',
     version: '0',
@@ -50,3 +49,20 @@ it('such work stops with the server', async () => {
   await toolbox.close();
   expect(runs[0].signal.aborted).toBe(true);
 });
+
+it.each([
+  ['reads', 2],
+  ['writes', 1],
+])(
+  'a tool that %s, called again an hour after it ended, has run %i times',
+  async (effect, count) => {
+    const { runs, call } = slowToolbox(effect);
+    await call();
+    runs[0].finish();
+    await setImmediate();
+    vi.setSystemTime(Date.now() + 3_600_000);
+    onTestFinished(() => void vi.useRealTimers());
+    await call();
+    expect(runs).toHaveLength(count);
+  },
+);

@@ -2,7 +2,12 @@ import { setTimeout } from 'node:timers/promises';
 import { attempt, type Failure, MAX_TIMER_MS } from '@jules-kit/core';
 import type { Call, ToolResult } from './tool.js';
 
-const RESULT_KEPT_MS = 5 * 60_000;
+export interface JobLimits {
+  /** How long one call waits. */
+  limitMs: number;
+  /** How long a result waits for the call that collects it. */
+  keptMs: number;
+}
 
 const STILL_WORKING: Failure = {
   code: 'STILL_WORKING',
@@ -15,12 +20,12 @@ class Job {
   readonly stop = new AbortController();
   readonly result: Promise<ToolResult>;
   progress: Call['progress'] | undefined;
-  endedAt = Infinity;
+  expiresAt = Infinity;
 
-  constructor(work: (call: Call) => Promise<ToolResult>) {
+  constructor(work: (call: Call) => Promise<ToolResult>, keptMs: number) {
     const call: Call = { signal: this.stop.signal, progress: (text) => this.progress?.(text) };
     this.result = attempt(() => work(call)).then((outcome) => {
-      this.endedAt = Date.now();
+      this.expiresAt = Date.now() + keptMs;
       return outcome.success ? outcome.data : outcome;
     });
   }
@@ -34,13 +39,13 @@ export class Jobs {
     key: string,
     work: (call: Call) => Promise<ToolResult>,
     call: Call,
-    limitMs: number,
+    { limitMs, keptMs }: JobLimits,
   ): Promise<ToolResult> {
-    for (const [other, { endedAt }] of this.#unclaimed) {
-      if (Date.now() - endedAt > RESULT_KEPT_MS) this.#unclaimed.delete(other);
+    for (const [other, { expiresAt }] of this.#unclaimed) {
+      if (Date.now() > expiresAt) this.#unclaimed.delete(other);
     }
     call.signal.throwIfAborted();
-    const job = this.#unclaimed.get(key) ?? new Job(work);
+    const job = this.#unclaimed.get(key) ?? new Job(work, keptMs);
     this.#unclaimed.delete(key);
     job.progress = call.progress;
     const replied = new AbortController();

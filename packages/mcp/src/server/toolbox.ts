@@ -34,6 +34,9 @@ export interface ToolReply {
 }
 
 const TIME_LIMIT_MS = WORK_BUDGET_MS + 8000;
+// An old read would be a wrong answer, while a write that is forgotten would be done twice.
+const READ_KEPT_MS = 60_000;
+const WRITE_KEPT_MS = 24 * 3_600_000;
 const MAX_ERROR_CHARACTERS = 2000;
 
 function errorJson(failure: Failure): object {
@@ -93,12 +96,10 @@ export class Toolbox {
     const input = validate(tool.input, args);
     const { timeLimitMs = TIME_LIMIT_MS } = this.definition;
     const limitMs = timeLimitMs + Math.max(0, tool.extraMs?.(input) ?? 0);
-    const result = await this.#jobs.run(
-      digest(name, input),
-      (job) => tool.run(input, job),
-      call,
+    const result = await this.#jobs.run(digest(name, input), (job) => tool.run(input, job), call, {
       limitMs,
-    );
+      keptMs: tool.effect === 'reads' ? READ_KEPT_MS : WRITE_KEPT_MS,
+    });
     return {
       success: result.success,
       ...(!result.success && { error: errorJson(result.error) }),
