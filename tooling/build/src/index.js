@@ -1,4 +1,7 @@
 import { fileURLToPath } from 'node:url';
+import { commonJs } from './commonjs.js';
+import { leaveOut } from './leave-out.js';
+import { looseIndexes } from './loose-indexes.js';
 import { notices } from './notices.js';
 
 const root = fileURLToPath(new URL('../../../', import.meta.url));
@@ -11,22 +14,26 @@ export function library(overrides = {}) {
   return { ...shared, entry: ['src/index.ts'], dts, ...overrides };
 }
 
-/** A binary with every dependency inside, split so that a command loads only what it uses. */
-export function binary({ define, ...overrides } = {}) {
+// Bundled CommonJS packages call require() for Node's own modules.
+const REQUIRE =
+  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+
+/**
+ * A program with every dependency inside, split so that a command loads only what it uses.
+ * An app becomes CommonJS, which has no top-level await. Given an `entry`, it stays an ES module.
+ */
+export function binary({ entry, define, ...overrides } = {}) {
   return {
     ...shared,
-    entry: ['src/main.ts'],
+    entry: entry ?? ['src/main.ts'],
     noExternal: [/.*/],
     splitting: true,
     minify: true,
     removeNodeProtocol: false,
     // write-file-atomic hashes __filename into its temporary names.
     define: { __filename: 'import.meta.url', ...define },
-    esbuildPlugins: [notices],
-    // Bundled CommonJS packages call require() for Node's own modules.
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
+    esbuildPlugins: [looseIndexes, leaveOut, ...(entry ? [] : [commonJs]), notices],
+    banner: { js: entry ? REQUIRE : '' },
     ...overrides,
   };
 }

@@ -1,7 +1,6 @@
-import { LandHandler } from '@jules-kit/land';
+import type { LandHandler } from '@jules-kit/land';
 import { DEFAULT_TOOLSETS, dispatchServer, ToolsetSchema } from '@jules-kit/mcp';
-import { defineCommand } from '@jules-kit/terminal';
-import { connectLanding, TestRunnerSchema } from '@jules-kit/terminal/landing';
+import { defineCommand, TestRunnerSchema } from '@jules-kit/terminal';
 import { serve } from '@jules-kit/terminal/mcp';
 import * as z from 'zod';
 import { hasPlanner } from '../planner-settings.js';
@@ -36,8 +35,8 @@ export default defineCommand({
         const flags = tests
           ? { ...runner, test: 'given by each call' }
           : { ...runner, runner: undefined };
-        const { services, options } = await connectLanding(context, flags);
-        const handler = new LandHandler(services, options);
+        const { connectLander } = await import('../lander.js');
+        const handler = await connectLander(context, flags);
         landers.push(handler);
         return handler;
       });
