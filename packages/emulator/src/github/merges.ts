@@ -49,7 +49,7 @@ export class Merges {
   mergeableState(pull: Pull, clean: boolean): string {
     if (!clean) return 'dirty';
     if (pull.draft) return 'draft';
-    if (this.unmetCheck(pull)) return 'blocked';
+    if (pull.needsReview || this.unmetCheck(pull)) return 'blocked';
     const outcomes = [...this.checks.outcomes(pull.repository, pull.headSha).values()];
     return outcomes.every((outcome) => outcome === 'passed') ? 'clean' : 'unstable';
   }
@@ -111,6 +111,7 @@ export class Merges {
           message: 'Head branch was modified. Review and try the merge again.',
         };
       }
+      if (pull.needsReview) return violation('At least 1 approving review is required.');
       const unmet = this.unmetCheck(pull);
       return unmet ? violation(unmet) : action();
     });

@@ -25,6 +25,8 @@ export interface Pull {
   body: string;
   author: string;
   draft: boolean;
+  /** A rule asks for an approval that it does not have. */
+  needsReview?: boolean;
   state: 'open' | 'closed' | 'merged';
   createdAt: number;
   updatedAt: number;
