@@ -141,6 +141,24 @@ test('a refusal by policy is final: the pull request stays open, and the rest is
   expect(trees.at(-1)).toBe(await repository.treeId('main'));
 });
 
+test('many missing reviews cost one more test run, and the approved pull request lands', async () => {
+  const { emulator, proposeFiles, land } = await shop();
+  await proposeFiles(7);
+  for (const pull of emulator.github.pulls(REPO).slice(0, 6)) pull.needsReview = true;
+  const report = await land({ merge: true }, judgeBy(failsWith()).runner);
+  expect(Object.values(report.outcomes)).toEqual([...Array(6).fill('refused'), 'merged']);
+  expect(report).toMatchObject({ status: 'partial', tested: true, testRuns: 2 });
+  expect(merges(emulator).map(({ status }) => status)).toEqual([405, 200]);
+});
+
+test('refusals that GitHub does not announce never end the landing', async () => {
+  const { emulator, proposeFiles, land } = await shop();
+  await proposeFiles(6);
+  emulator.faults.add({ method: 'PUT', path: /merge$/, status: 405, message: 'No', times: 5 });
+  const report = await land({ merge: true }, judgeBy(failsWith()).runner);
+  expect(report).toMatchObject({ status: 'partial', outcomes: { 5: 'refused', 6: 'merged' } });
+});
+
 test('a failure between merges reports the untested part, and the next landing needs no new test', async () => {
   const { emulator, proposeFiles, land } = await shop();
   await proposeFiles(3);

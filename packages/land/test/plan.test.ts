@@ -67,6 +67,24 @@ test('named pull requests need no session, but must be open against the base', a
   expect(unknown).toMatchObject({ error: { code: 'NOT_FOUND' } });
 });
 
+test('a pull request that was merged into another branch has not landed', async () => {
+  const { emulator, repository, land } = await shop();
+  await repository.commit({ 'old.txt': 'x' }, { branch: 'release' });
+  for (const base of ['release', 'main']) {
+    await emulator.github.merge(await emulator.github.openPull(REPO, { base }));
+  }
+  expect((await land({ prs: [1, 2] })).outcomes).toEqual({ 1: 'other_base', 2: 'merged' });
+});
+
+test('where the base has checks, a new pull request waits a while for its own to start', async () => {
+  const { emulator, repository, clock, propose, land } = await shop();
+  const { pull } = await propose({ a: 'a' });
+  emulator.github.setCheck({ ...pull, headSha: await repository.head() }, { name: 'unit' });
+  expect((await land({ merge: true })).outcomes).toEqual({ 1: 'checks_pending' });
+  clock.advance(180_000);
+  expect((await land({ merge: true })).outcomes).toEqual({ 1: 'merged' });
+});
+
 test('a pull request that would bring in a draft is held back with it', async () => {
   const { emulator, land } = await shop();
   const draft = await emulator.github.openPull(REPO, { draft: true });

@@ -2,17 +2,17 @@ import { KitError, toFailure } from '@jules-kit/core';
 import type { NamedCommit } from '@jules-kit/git';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import type { MergeMethod, SessionPull } from '@jules-kit/pr';
-import { hold, numberOf } from '../plan/holds.js';
+import { hold, idOf, numberOf } from '../plan/holds.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { changeSince, type Snapshot, type Sources, takeSnapshot } from '../plan/snapshot.js';
 import { passed } from '../testing/test-history.js';
 import type { Tester } from '../testing/tester.js';
 import { NoVerdict } from '../testing/trials.js';
-import { type Interruption, Merger } from './merger.js';
+import { type Interruption, Merger, type Refusal } from './merger.js';
 import type { LandInput } from './schema.js';
 import type { Hold, LandEvent, LandReport, PullReport } from './types.js';
 
-/** Plans in a row that may end without a merge. Each can cost a test run. */
+/** Plans in a row that may settle no pull request. Each can cost a test run. */
 const MAX_FRUITLESS_PLANS = 5;
 
 export interface LandingParts {
@@ -31,7 +31,7 @@ function reportOf(pull: SessionPull, state: PullReport['state'], held?: Hold): P
 /** Plans and merges on one branch, and plans again whenever the facts change. */
 export class Landing {
   readonly #landed = new Map<number, PullReport>();
-  readonly #refusals: NonNullable<Interruption['refused']>[] = [];
+  readonly #refusals: Refusal[] = [];
   readonly #merger: Merger;
   #snapshot: Snapshot;
   #plan?: Plan;
@@ -90,10 +90,10 @@ export class Landing {
         ? { because: changed }
         : await this.#merger.merge(snapshot.base, plan.order);
       if (!interruption) return;
-      const { because, refused } = interruption;
-      if (refused) this.#refusals.push(refused);
-      if (this.#landed.size > landed) fruitless = 0;
-      else if ((tester || !refused) && ++fruitless === MAX_FRUITLESS_PLANS) {
+      const { because, refusals = [] } = interruption;
+      this.#refusals.push(...refusals);
+      if (this.#landed.size > landed || refusals.length > 0) fruitless = 0;
+      else if (++fruitless === MAX_FRUITLESS_PLANS) {
         throw new KitError(
           'UNSETTLED',
           `${fruitless} plans came to nothing, the last because ${because}.`,
@@ -116,7 +116,7 @@ export class Landing {
 
   #withRefusals({ base, entries }: Snapshot): Snapshot {
     const refusalOf = ({ number, headSha }: SessionPull): Hold | undefined =>
-      this.#refusals.find((refusal) => refusal.number === number && refusal.head === headSha)?.hold;
+      this.#refusals.find(({ id, head }) => id === idOf(number) && head === headSha)?.hold;
     return { base, entries: entries.map((e) => ({ ...e, hold: e.hold ?? refusalOf(e.pull) })) };
   }
 
@@ -127,7 +127,7 @@ export class Landing {
     const others = this.#withRefusals(this.#snapshot)
       .entries.filter(({ pull }) => !this.#landed.has(pull.number))
       .map(({ pull, hold: gate }) => {
-        if (pull.state === 'merged') return reportOf(pull, 'merged');
+        if (pull.state === 'merged' && !gate) return reportOf(pull, 'merged');
         if (order.includes(pull.number)) return reportOf(pull, 'ready');
         const held =
           this.#plan?.holds.get(pull.number) ?? gate ?? hold('not_tried', 'was not tried');

@@ -18,8 +18,11 @@ export function hold(reason: HoldReason, message: string, details: Partial<Hold>
 
 export function pullHold(pull: Pull, base: string): Hold | undefined {
   if (pull.state === 'closed') return hold('closed', 'is closed');
-  if (pull.baseRef !== base) return hold('other_base', `is opened against ${pull.baseRef}`);
-  return pull.draft ? hold('draft', 'is a draft') : undefined;
+  if (pull.baseRef !== base) {
+    const where = pull.state === 'merged' ? 'was merged into' : 'is opened against';
+    return hold('other_base', `${where} ${pull.baseRef}, not ${base}`);
+  }
+  return pull.state === 'open' && pull.draft ? hold('draft', 'is a draft') : undefined;
 }
 
 export function sessionHold({ status, stalled, error }: SessionRow): Hold | undefined {

@@ -17,7 +17,7 @@ export interface Sources extends Services {
   messenger: Messenger;
 }
 
-/** How long after a repair its checks may take to appear. */
+/** How long after a push its checks may take to appear. */
 const CHECKS_LAG_MS = 2 * 60_000;
 
 export interface Entry {
@@ -51,27 +51,28 @@ export async function takeSnapshot(
   const watcher = new SessionWatcher(jules);
   const entries = await Promise.all(
     pulls.map(async (pull): Promise<Entry> => {
-      if (pull.state === 'merged') return { pull };
       const hold = pullHold(pull, base.name);
-      if (hold || !pull.session) return { pull, hold };
+      if (hold || pull.state === 'merged' || !pull.session) return { pull, hold };
       return { pull, hold: sessionHold((await watcher.observe(pull.session, { signal })).row) };
     }),
   );
   const open = entries.filter(({ pull, hold }) => pull.state === 'open' && !hold);
+  const isNew = ({ pull }: Entry): boolean =>
+    jules.serverTime() - millisOf(pull.session?.updateTime) < CHECKS_LAG_MS;
   const heads = open.map(({ pull }) => pull.headSha);
+  // Checks on the base show that the repository has some.
+  if (open.some(isNew)) heads.push(base.commit);
   const checks = unwrap(
     await new ChecksHandler(github).execute({ repo, base: base.name, heads }, { signal }),
   );
+  const baseHasChecks = (checks[base.commit]?.state ?? 'none') !== 'none';
   for (const entry of open) {
     const found = checks[entry.pull.headSha];
-    const idleMs = jules.serverTime() - millisOf(entry.pull.session?.updateTime);
-    const due =
-      found?.state === 'none' && idleMs < CHECKS_LAG_MS && messenger.hadFailingChecks(entry.pull);
-    entry.hold = due
-      ? hold('checks_pending', 'failed its checks before, and they have not started again', {
-          checks: [],
-        })
-      : found && checksHold(found);
+    const expected = baseHasChecks || messenger.hadFailingChecks(entry.pull);
+    entry.hold =
+      found?.state === 'none' && expected && isNew(entry)
+        ? hold('checks_pending', 'was just pushed, and its checks have not started', { checks: [] })
+        : found && checksHold(found);
   }
   return { base, entries };
 }
