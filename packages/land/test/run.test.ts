@@ -86,6 +86,37 @@ test('a dependent task starts from the merged code, and a finished run does noth
   expect(emulator.jules.sessions()).toHaveLength(4);
 });
 
+test('a task that got its session before its dependency does not land ahead of it', async () => {
+  const { emulator, run } = await project({ early: {}, base: { question: 'Which?' } });
+  await run({ merge: false });
+  const fields = { early: after('base') };
+  expect((await run({ fields })).states).toEqual(['blocked', 'waiting']);
+  const people: People = { ask: async () => ({ message: 'That one' }) };
+  expect((await run({ fields }, { people })).states).toEqual(['merged', 'merged']);
+  expect(emulator.jules.sessions()).toHaveLength(2);
+});
+
+test('a dependency on another branch is refused, unless the task names its own', async () => {
+  const { repository, execute, run } = await project({ a: {}, b: {} });
+  await repository.commit({ old: 'x' }, { branch: 'release' });
+  const fields = { a: { branch: 'release' }, b: after('a') };
+  expect(await execute({ fields })).toMatchObject({
+    error: { message: expect.stringContaining('lands on release') },
+  });
+  const waiting = { ...fields, b: { ...after('a'), branch: 'main' } };
+  expect((await run({ fields: waiting })).states).toEqual(['merged', 'merged']);
+});
+
+test('without merge, it waits for checks before it says what would land', async () => {
+  const { emulator, repository, run } = await project({ a: {} });
+  repository.rules = { main: { requiredChecks: ['ci'] } };
+  const onEvent = (event: RunEvent) => {
+    if (event.type !== 'tasks' || !event.tasks[0]?.detail.includes('pending')) return;
+    emulator.github.setCheck(emulator.github.pull(REPO, 1), { name: 'ci', conclusion: 'success' });
+  };
+  expect((await run({ merge: false }, { onEvent })).states).toEqual(['ready']);
+});
+
 test('without merge, it tests once, changes nothing and does not wait for dependents', async () => {
   const { emulator, run } = await project({ a: {}, bug: {}, later: {} });
   const fields = { later: after('a') };
@@ -285,13 +316,23 @@ test('a refusal by policy waits for a person, and starts nothing again', async (
   expect(emulator.github.pull(REPO, 1).state).toBe('open');
 });
 
-test('tests that fail on the base cost no repair and no session', async () => {
-  const { emulator, run } = await project({ a: {} });
-  expect(await run({}, { verdict: () => 'no such command' })).toMatchObject({
-    states: ['waiting'],
-    problems: [{ code: 'BASE_FAILS', log: 'no such command' }],
-  });
+test('while the tests fail on the base, no repair or further session is spent', async () => {
+  const { emulator, run } = await project({ a: {}, b: {} });
+  const broken = () => run({ maxRunning: 1 }, { verdict: () => 'no such command' });
+  for (const report of [await broken(), await broken()]) {
+    expect(report).toMatchObject({
+      states: ['waiting', 'blocked'],
+      problems: [{ code: 'BASE_FAILS', log: 'no such command' }],
+    });
+  }
   expect(emulator.jules.sessions().map(({ messages }) => messages)).toEqual([[]]);
+  expect((await run()).states).toEqual(['merged', 'merged']);
+});
+
+test('a task may mend a base that fails its tests', async () => {
+  const { run } = await project({ fix: {}, b: {} });
+  const verdict: Verdict = (paths) => !paths.has('fix') && 'not ok';
+  expect((await run({ maxRunning: 1 }, { verdict })).states).toEqual(['merged', 'merged']);
 });
 
 test.each([

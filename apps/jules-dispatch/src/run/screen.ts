@@ -117,6 +117,18 @@ function nextStep({ needs, sessionId }: TaskReport): string | undefined {
   return needs === 'question' ? `jules-dispatch message ${sessionId} "your answer"` : undefined;
 }
 
+function adviceAfter({ status, merge, tasks }: RunReport): string[] {
+  if (status === 'complete') return merge ? [] : ['Run it again with --merge to land them.'];
+  const advice = ['Run the same command again to go on.'];
+  if (tasks.some(({ state, sessionId }) => state === 'failed' && sessionId)) {
+    advice.push('A failed task gets a new session once you edit its prompt.');
+  }
+  if (!merge && tasks.some(({ state }) => state === 'held' || state === 'blocked')) {
+    advice.push('With --merge, it sends failures back and starts dependent tasks.');
+  }
+  return advice;
+}
+
 export async function printReport(out: Output, report: RunReport): Promise<void> {
   for (const { heading, tasks } of runSections(report.tasks)) {
     out.line(`\n${style.bold(heading)}`);
@@ -145,6 +157,5 @@ export async function printReport(out: Output, report: RunReport): Promise<void>
     SESSION_TABLE,
   );
   out.line(`\n${runSummary(report)}`);
-  if (report.status !== 'complete') out.line('Run the same command again to go on.');
-  else if (!report.merge) out.line('Run it again with --merge to land them.');
+  for (const line of adviceAfter(report)) out.line(line);
 }

@@ -13,7 +13,7 @@ import { Background } from './background.js';
 import { Desk } from './desk.js';
 import { Lane } from './lane.js';
 import { RunLoop } from './loop.js';
-import { type HostedTask, openTasks, sessionTasksOf } from './prepare.js';
+import { checkBranches, type HostedTask, openTasks, sessionTasksOf } from './prepare.js';
 import { Repairs, type Target } from './repairs.js';
 import { type RunInput, RunInputSchema } from './schema.js';
 import type { People, RunEvent, RunReport } from './types.js';
@@ -48,6 +48,7 @@ export class RunHandler extends Handler<typeof RunInputSchema, RunReport, RunEve
     const { ledger, messenger } = lander;
     const sessionTasks = sessionTasksOf(input, defaults);
     const targets = await this.#targetsOf(sessionTasks, signal);
+    checkBranches(input, targets);
     const tasks = await openTasks(input, sessionTasks, ledger);
 
     const overdue =

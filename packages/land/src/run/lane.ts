@@ -45,6 +45,7 @@ export class Lane {
   testRuns = 0;
   #busy = false;
   #failures = 0;
+  #hasTried = false;
   #dueAt = 0;
 
   constructor(
@@ -53,10 +54,21 @@ export class Lane {
     private readonly options: LaneOptions,
   ) {}
 
+  /**
+   * Why no more sessions should be spent here for now. The base is not tested ahead of the first
+   * pull request, because a task may be there to mend it.
+   */
+  get stoppage(): string | undefined {
+    const { merge, test } = this.options.input;
+    if (!merge || this.#delivered().length === 0) return undefined;
+    if (this.#failures > 0) return `Starts once pull requests can land on ${this.target.base}`;
+    return test && !this.#hasTried ? 'Starts after the first landing' : undefined;
+  }
+
   /** Starts a landing in the background, if one could change anything. */
   land(): void {
     const { lander, background, clock, input, onEvent } = this.options;
-    const delivered = this.tasks.filter((task) => task.delivered && !task.isOver);
+    const delivered = this.#delivered();
     const undecided = delivered.some(
       ({ state }) => state === 'landing' || (input.wait && state === 'waiting'),
     );
@@ -81,6 +93,10 @@ export class Lane {
     });
   }
 
+  #delivered(): TaskRun[] {
+    return this.tasks.filter((task) => task.delivered && !task.isOver);
+  }
+
   async #conclude(
     tasks: Map<number, TaskRun>,
     result: Result<LandReport>,
@@ -88,6 +104,7 @@ export class Lane {
   ): Promise<void> {
     const { clock, input } = this.options;
     this.#busy = false;
+    this.#hasTried = true;
     // A landing costs two requests for each pull request, so many are looked at less often.
     this.#dueAt = clock.now() + input.intervalMs * Math.max(GRACE_LOOKS, tasks.size);
     const problem = result.success ? result.data.problem : result.error;
@@ -118,6 +135,7 @@ export class Lane {
     if (!hold) return this.#linger(task, 'queue', `#${number} is in the merge queue`);
     const text = `#${number} ${hold.message}`;
     if (FINAL.includes(hold.reason)) return task.enter('failed', text);
+    if (hold.reason === 'checks_pending') return this.#linger(task, hold.reason, text);
     if (!this.options.input.merge) return task.enter('held', text);
     if (FOR_A_PERSON.includes(hold.reason)) return this.#handOver(task, hold.reason, text);
     if (!isRepairable(pull) && hold.reason !== 'method_differs') {

@@ -76,7 +76,7 @@ export class RunLoop {
     const { merge, patienceMs } = this.input;
     const watched = lanes.flatMap(({ tasks, target }) =>
       tasks.flatMap((task) => {
-        const id = !task.isOver && task.sessionId;
+        const id = !task.isOver && task.state !== 'blocked' && task.sessionId;
         return id ? [{ id, task, target }] : [];
       }),
     );
@@ -112,19 +112,19 @@ export class RunLoop {
   }
 
   async #start(): Promise<void> {
-    const { tasks, starter, ledger } = this.parts;
+    const { tasks, lanes, starter, ledger } = this.parts;
+    const stoppages = new Map(
+      lanes.flatMap(({ tasks, stoppage }) => tasks.map((task) => [task, stoppage] as const)),
+    );
     starter.gate.observe(tasks.filter((task) => task.holdsSlot).length);
     this.obstacle = undefined;
     const unstarted = tasks.filter(({ state }) => state === 'queued' || state === 'blocked');
     const isInDoubt = (task: TaskRun): boolean => ledger.once.isInDoubt(task.attempt.key);
     // These may hold slots already, so they are counted before new ones are sent.
     for (const task of new Set([...unstarted.filter(isInDoubt), ...unstarted])) {
-      const awaited = task.dependencies.filter(({ state }) => state !== 'merged');
-      if (awaited.length > 0) {
-        const names = awaited.map(({ name, state }) =>
-          state === 'failed' ? `${name} (failed)` : name,
-        );
-        task.enter('blocked', `Starts once these are merged: ${names.join(', ')}`);
+      const blocker = task.blocker ?? stoppages.get(task);
+      if (blocker) {
+        task.enter('blocked', blocker);
         continue;
       }
       if (task.state === 'blocked') task.enter('queued');

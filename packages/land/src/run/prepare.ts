@@ -8,6 +8,7 @@ import {
   type TaskDefaults,
 } from '@jules-kit/dispatch';
 import type { SessionTask } from '@jules-kit/jules-client';
+import type { Target } from './repairs.js';
 import type { RunInput } from './schema.js';
 import { type TaskRecord, TaskRecordSchema, TaskRun } from './task.js';
 
@@ -28,6 +29,22 @@ export function sessionTasksOf(input: RunInput, defaults: TaskDefaults): HostedT
         : 'Give it a source, or use --source.',
     );
   });
+}
+
+/** A task that is left to the default branch would start without code that lands on another. */
+export function checkBranches({ tasks }: RunInput, targets: Target[]): void {
+  const targetById = new Map(tasks.map(({ id }, index) => [id, targets[index]]));
+  for (const [index, { title, branch, dependsOn = [] }] of tasks.entries()) {
+    for (const id of branch === undefined ? dependsOn : []) {
+      const [own, theirs] = [targets[index], targetById.get(id)];
+      if (!own || !theirs || own === theirs) continue;
+      if (own.repo.toLowerCase() !== theirs.repo.toLowerCase()) continue;
+      throw invalid(
+        `The task "${oneLine(title, 60)}" would start from ${own.base}, but "${id}", which it depends on, lands on ${theirs.base}.`,
+        `Give it "branch: ${theirs.base}", or "branch: ${own.base}" if it should only wait.`,
+      );
+    }
+  }
 }
 
 /** Each task with what the ledger knows of it. A task is known by what it asks for. */
@@ -63,6 +80,8 @@ export async function openTasks(
   const byId = new Map(runs.map((run) => [run.source.id, run]));
   for (const run of runs) {
     run.dependencies = (run.source.dependsOn ?? []).flatMap((id) => byId.get(id) ?? []);
+    // It may have got its session before it got the dependency.
+    if (!run.isOver && run.blocker) run.enter('blocked', run.blocker);
   }
   return runs;
 }

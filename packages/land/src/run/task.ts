@@ -88,6 +88,15 @@ export class TaskRun {
     return this.state === 'merged' || this.state === 'failed';
   }
 
+  /** Names the dependencies that are not merged, if there are any. */
+  get blocker(): string | undefined {
+    const names = this.dependencies
+      .filter(({ state }) => state !== 'merged')
+      .map(({ name, state }) => (state === 'failed' ? `${name} (failed)` : name));
+    if (names.length === 0) return undefined;
+    return `${this.sessionId ? 'Goes on' : 'Starts'} once these are merged: ${names.join(', ')}`;
+  }
+
   /** Its session is unfinished, as the quota counts. */
   get holdsSlot(): boolean {
     return !this.delivered && ['running', 'repairing', 'waiting'].includes(this.state);

@@ -3,7 +3,7 @@ import type { SessionRow } from '@jules-kit/jules-client';
 import type { LandEvent } from '../land/types.js';
 
 export type TaskState =
-  /** A task that it depends on is not merged. */
+  /** A task that it depends on is not merged, or it is not known that anything can land. */
   | 'blocked'
   /** It waits for a free slot. */
   | 'queued'
