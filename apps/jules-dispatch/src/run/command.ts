@@ -3,7 +3,7 @@ import { type People, RunHandler, RunInputSchema, runMarkdown } from '@jules-kit
 import { defineCommand, EXIT } from '@jules-kit/terminal';
 import { connectLanding, MarkdownFlag, TestRunnerSchema } from '@jules-kit/terminal/landing';
 import * as z from 'zod';
-import { FormatFlagSchema } from '../flags.js';
+import { FormatFlagSchema, TaskPathSchema } from '../flags.js';
 import { taskDefaults } from '../services.js';
 import { defaultTaskFolder, readTasks } from '../task-input.js';
 import { askAtTerminal, notifyBy } from './people.js';
@@ -23,11 +23,7 @@ const {
 
 export default defineCommand({
   args: z.object({
-    path: z
-      .string()
-      .min(1)
-      .optional()
-      .describe("Folder or file of tasks, or - for standard input; default the project's tasks/"),
+    path: TaskPathSchema,
     format: FormatFlagSchema,
     ...flags,
     // These are spelt as in the other commands.
