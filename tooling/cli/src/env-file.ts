@@ -1,9 +1,14 @@
 import { invalid } from '@jules-kit/core';
 
+// As dotenv reads one: a quoted value, such as a PEM key, may run over several lines.
+const ASSIGNMENT =
+  /^([ \t]*(?:export[ \t]+)?)([\w.-]+)[ \t]*(?:=|: )(?:[ \t]*(['"`])(?:\\\3|(?!\3)[^])*\3[ \t]*(?:#.*)?|.*)$/gm;
+
 function envLine(name: string, value: string): string {
-  if (/^[\w@%+=:,./-]*$/.test(value)) return `${name}=${value}`;
+  if (/^[\w@%+=:,./\\-]*$/.test(value)) return `${name}=${value}`;
   const quote = ["'", '`'].find((mark) => !value.includes(mark));
-  if (!quote || /[\r\n]/.test(value))
+  // A final backslash would escape the closing quote.
+  if (!quote || /[\r\n]|\\$/.test(value))
     throw invalid(`${name} cannot be written to a .env file as it is.`);
   return `${name}=${quote}${value}${quote}`;
 }
@@ -14,9 +19,11 @@ export function withVariables(text: string, variables: Record<string, string>): 
   let result = text;
   for (const [name, value] of Object.entries(variables)) {
     const line = envLine(name, value);
-    const assignment = new RegExp(`^([ \\t]*(?:export[ \\t]+)?)${name}[ \\t]*(?:=|: ).*$`, 'gm');
-    if (assignment.test(result))
-      result = result.replace(assignment, (_old, lead: string) => lead + line);
+    const isSet = [...result.matchAll(ASSIGNMENT)].some((match) => match[2] === name);
+    if (isSet)
+      result = result.replace(ASSIGNMENT, (old, lead: string, found) =>
+        found === name ? lead + line : old,
+      );
     else result += `${result === '' || result.endsWith('\n') ? '' : newline}${line}${newline}`;
   }
   return result;

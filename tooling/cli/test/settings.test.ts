@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { tempFolder } from '@jules-kit/e2e';
 import dotenv from 'dotenv';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { addressFor, findJulesKey, Settings, withVariables } from '../src/index.js';
 
@@ -85,7 +86,40 @@ describe('editing a .env', () => {
     },
   );
 
-  it('refuses a value that would add a line', () => {
+  it('changes the variables that are set, and no other, in any file', () => {
+    const name = fc.constantFrom('KEY', 'KEY_2', 'OTHER');
+    const text = fc
+      .array(fc.constantFrom('a', ' ', '#', '$&', '=', '\\', "'", '"', 'é'))
+      .map((parts) => parts.join(''));
+    const writable = text.filter((value) => !/[ #$'"é].*\\$/.test(value));
+    const written = fc.constantFrom(
+      'x',
+      '',
+      'x # note',
+      '"a # b"',
+      '"one\nKEY=inner\nend"',
+      "'one\nOTHER=inner'",
+    );
+    const line = fc.oneof(
+      fc.constantFrom('', '# KEY=comment'),
+      fc
+        .tuple(fc.constantFrom('', '  ', 'export '), name, fc.constantFrom('=', ' = '), written)
+        .map((parts) => parts.join('')),
+    );
+    const file = fc
+      .tuple(fc.array(line), fc.constantFrom('\n', '\r\n'))
+      .map(([lines, end]) => lines.join(end));
+    const property = fc.property(file, fc.dictionary(name, writable), (before, variables) => {
+      expect(dotenv.parse(withVariables(before, variables))).toEqual({
+        ...dotenv.parse(before),
+        ...variables,
+      });
+    });
+    fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+
+  it('refuses a value that would add a line, or swallow the next', () => {
     expect(() => withVariables('', { KEY: 'a\nOTHER=b' })).toThrow('cannot be written');
+    expect(() => withVariables('', { KEY: 'a b\\' })).toThrow('cannot be written');
   });
 });
