@@ -667,6 +667,9 @@ importers:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
         version: 0.18.5
+      '@jules-kit/dispatch':
+        specifier: workspace:^
+        version: link:../../packages/dispatch
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -679,6 +682,9 @@ importers:
       typescript:
         specifier: 'catalog:'
         version: 5.9.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
 packages:
 

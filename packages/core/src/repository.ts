@@ -43,7 +43,9 @@ export function repositoryKey(repository: Repository): string {
 /** The repository and number in a pull request's URL. */
 export function parsePullRequestUrl(url: string): (Repository & { number: number }) | undefined {
   const [, owner, repo, digits] =
-    /^https?:\/\/[^/]+\/([\w.-]+)\/([\w.-]+)\/pull\/([1-9]\d{0,9})(?:[/?#]|$)/.exec(url) ?? [];
+    /^https?:\/\/[^/?#\\]+\/(\w[\w.-]*)\/(?!\.\.?\/)([\w.-]+)\/pull\/([1-9]\d{0,9})(?:[/?#]|$)/.exec(
+      url,
+    ) ?? [];
   return owner && repo ? { owner, repo, number: Number(digits) } : undefined;
 }
 
