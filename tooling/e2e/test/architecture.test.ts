@@ -53,7 +53,7 @@ describe('the architecture', () => {
 
   it('runs git only in the git package', () => {
     const running = product.filter(({ text }) =>
-      /from 'simple-git'|import\('simple-git'\)|\(\s*'git',\s/.test(text),
+      /from 'simple-git'|import\('simple-git'\)|(spawn|exec)\w*\)?\(\s*'git'/.test(text),
     );
     expect(new Set(running.map(({ name }) => name))).toEqual(new Set(['git']));
   });
@@ -63,7 +63,11 @@ describe('the architecture', () => {
       ({ name, text }) =>
         name !== 'emulator' && /process\.(env|exit|stdout|stderr|argv)\b/.test(text),
     );
-    // git needs the user's PATH, proxy and certificates, so its child process inherits them.
-    expect(pathsOf(reaching)).toEqual(['git/plumbing/environment.ts']);
+    expect(pathsOf(reaching)).toEqual([
+      // git needs the user's PATH, proxy and certificates, so its child process inherits them.
+      'git/plumbing/environment.ts',
+      // A caller's own Octokit has no setting for the git server that goes with its API.
+      'merge-conflict/sources/hosted-repository.ts',
+    ]);
   });
 });
