@@ -22,7 +22,7 @@ const LEGACY = [
   'jules_wait_for_completion',
 ];
 const LAND = ['jules_scan_conflicts', 'jules_get_diff', 'jules_land'];
-const request = (id, method, params = undefined) =>
+const request = (id, method, params) =>
   `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
 
 async function listTools(user, ...flags) {

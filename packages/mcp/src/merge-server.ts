@@ -2,7 +2,7 @@ import {
   type CheckConflictsHandler,
   CheckConflictsInputSchema,
   type InitHandler,
-  InitInputSchema,
+  InitCheckoutInputSchema,
 } from '@jules-kit/merge-conflict';
 import { type Connect, defineTool } from './server/tool.js';
 import type { ServerDefinition } from './server/toolbox.js';
@@ -32,7 +32,7 @@ export function mergeServer({ version, ...handlers }: MergeServerOptions): Serve
       description:
         'Write a GitHub Actions workflow that reports the conflicts of each pull request.',
       effect: 'overwrites',
-      input: InitInputSchema,
+      input: InitCheckoutInputSchema,
       run: async (args, { signal }) => (await handlers.init()).execute(args, { signal }),
     }),
   ];
