@@ -1,5 +1,4 @@
-import { setMaxListeners } from 'node:events';
-import type { Clock } from '@jules-kit/core';
+import { type Clock, onAbort } from '@jules-kit/core';
 
 type Sequel = () => void | Promise<void>;
 
@@ -8,19 +7,18 @@ type Sequel = () => void | Promise<void>;
  * the loop runs between its own steps, so that only the loop changes the state of a task.
  */
 export class Background {
-  readonly signal: AbortSignal;
   readonly #stop = new AbortController();
+  readonly signal: AbortSignal = this.#stop.signal;
   readonly #running = new Set<Promise<void>>();
   #sequels: Sequel[] = [];
   #wake = new AbortController();
 
   constructor(
     private readonly clock: Clock,
-    outer: AbortSignal[],
+    outer: AbortSignal,
   ) {
-    this.signal = AbortSignal.any([...outer, this.#stop.signal]);
-    // Every request in flight listens to it.
-    setMaxListeners(0, this.signal);
+    onAbort(outer, () => this.#stop.abort(outer.reason));
+    onAbort(this.signal, () => this.#wake.abort());
   }
 
   get isBusy(): boolean {
@@ -44,9 +42,9 @@ export class Background {
 
   /** Ends early when a piece of work does. */
   async pause(ms: number): Promise<void> {
+    this.signal.throwIfAborted();
     this.#wake = new AbortController();
-    const wake = AbortSignal.any([this.signal, this.#wake.signal]);
-    if (this.#sequels.length === 0) await this.clock.sleep(ms, wake).catch(() => {});
+    if (this.#sequels.length === 0) await this.clock.sleep(ms, this.#wake.signal).catch(() => {});
     this.signal.throwIfAborted();
   }
 

@@ -1,4 +1,10 @@
-import { type ExecuteOptions, Handler, parseRepository, repositoryKey } from '@jules-kit/core';
+import {
+  Deadline,
+  type ExecuteOptions,
+  Handler,
+  parseRepository,
+  repositoryKey,
+} from '@jules-kit/core';
 import {
   findSlotHolders,
   QuotaGate,
@@ -51,9 +57,8 @@ export class RunHandler extends Handler<typeof RunInputSchema, RunReport, RunEve
     checkBranches(input, targets);
     const tasks = await openTasks(input, sessionTasks, ledger);
 
-    const overdue =
-      input.timeoutMs === undefined ? undefined : AbortSignal.timeout(input.timeoutMs);
-    const background = new Background(jules.clock, [signal ?? [], overdue ?? []].flat());
+    const deadline = new Deadline(input.timeoutMs, signal);
+    const background = new Background(jules.clock, deadline.signal);
     const watcher = new SessionWatcher(jules, {
       stallMs: input.stallMs,
       expectsPullRequest: () => true,
@@ -82,14 +87,13 @@ export class RunHandler extends Handler<typeof RunInputSchema, RunReport, RunEve
     const parts = { tasks, lanes, ledger, starter, watcher, repairs, desk, background, onEvent };
     const loop = new RunLoop(parts, input);
 
-    let timedOut = false;
     try {
       await loop.run();
     } catch (error) {
       signal?.throwIfAborted();
-      if (!overdue?.aborted) throw error;
-      timedOut = true;
+      if (!deadline.passed) throw error;
     } finally {
+      deadline.clear();
       await background.close();
     }
 
@@ -97,7 +101,7 @@ export class RunHandler extends Handler<typeof RunInputSchema, RunReport, RunEve
     const done = reports.every(({ state }) => state === 'merged' || state === 'ready');
     const refusal = starter.gate.isExhausted ? loop.obstacle : undefined;
     return {
-      status: done ? 'complete' : timedOut ? 'timed_out' : 'partial',
+      status: done ? 'complete' : deadline.passed ? 'timed_out' : 'partial',
       merge: input.merge,
       tasks: reports,
       sessionsSpent: reports.flatMap(({ sessions }) => sessions).length,
