@@ -181,22 +181,6 @@ test('results are remembered for one command and one day, unless a retest is ask
   expect([...runs, await runsOf()]).toEqual([1, 0, 1, 1, 1]);
 });
 
-test('a call returns within its time, and the same call joins the test that is still running', async () => {
-  const { proposeFiles, handlerWith } = await shop();
-  await proposeFiles(2);
-  let finish = (_verdict: false) => {};
-  const { runner, trees } = judgeBy(() => new Promise((resolve) => (finish = resolve)));
-  const handler = handlerWith(runner);
-  const input = { repo: REPO, test: 'check', merge: true };
-  const call = () => handler.execute({ ...input, timeoutMs: 10 });
-  await expect.poll(() => call().then(() => trees.length), { timeout: 60_000 }).toBe(1);
-  expect(await call()).toMatchObject({
-    data: { finished: false, activity: 'Testing the base with #1, #2' },
-  });
-  finish(false);
-  expect(await handler.execute(input)).toMatchObject({ data: { status: 'complete', testRuns: 1 } });
-});
-
 test('aborting a call stops its landing before anything is merged', async () => {
   const { proposeFiles, handlerWith, writes } = await shop();
   await proposeFiles(1);

@@ -4,14 +4,17 @@ import { defineTool, Toolbox } from '@jules-kit/mcp';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
 
-function slowToolbox(effect = 'reads') {
+function slowToolbox(effect = 'reads', more = {}) {
   const runs = [];
-  const run = (_args, { signal }) =>
+  const run = (_args, { signal, progress }) =>
     new Promise((resolve) => {
+      progress('Fetching');
       runs.push({ signal, finish: () => resolve(ok({ run: runs.length })) });
       signal.addEventListener('abort', () => resolve(ok({})));
     });
-  const tools = [defineTool({ name: 'clone', description: '', effect, input: z.object({}), run })];
+  const tools = [
+    defineTool({ name: 'clone', description: '', effect, input: z.object({}), run, ...more }),
+  ];
   const toolbox = new Toolbox({
     name: 'test',
     version: '0',
@@ -40,6 +43,12 @@ it('work that outlasts a call goes on, and the same call collects it once', asyn
   expect(await call()).toEqual({ success: true, data: { run: 1 } });
   await call();
   expect(runs).toHaveLength(2);
+});
+
+it('a tool may answer with what it is doing instead', async () => {
+  const { call } = slowToolbox('writes', { unfinished: (activity) => ({ activity }) });
+  await call();
+  expect(await call()).toEqual({ success: true, data: { activity: 'Fetching' } });
 });
 
 it('such work stops with the server', async () => {

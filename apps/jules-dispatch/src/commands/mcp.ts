@@ -29,16 +29,13 @@ export default defineCommand({
     'It starts without a key. The test flags apply to the land toolset; a tool call cannot change them.',
   examples: ['jules-dispatch mcp', 'jules-dispatch mcp --toolsets core,land'],
   async run({ toolsets, ...runner }, context) {
-    const landers: LandHandler[] = [];
     const lander = (tests: boolean): (() => Promise<LandHandler>) =>
       shared(async () => {
         const flags = tests
           ? { ...runner, test: 'given by each call' }
           : { ...runner, runner: undefined };
         const { connectLander } = await import('../lander.js');
-        const handler = await connectLander(context, flags);
-        landers.push(handler);
-        return handler;
+        return connectLander(context, flags);
       });
     const [testing, merging] = [lander(true), lander(false)];
     // A settings file that cannot be read is reported by each call, where the host shows it.
@@ -54,6 +51,5 @@ export default defineCommand({
       },
     });
     await serve(server, context);
-    await Promise.all(landers.map((handler) => handler.close()));
   },
 });

@@ -44,7 +44,7 @@ async function printReport(out: Output, report: LandReport): Promise<void> {
 }
 
 export default defineCommand({
-  args: LandInputSchema.omit({ timeoutMs: true }).extend({
+  args: LandInputSchema.extend({
     repo: LandInputSchema.shape.repo.optional().describe("Repository; default: this checkout's"),
     ...TestRunnerSchema.shape,
     markdown: MarkdownFlag,

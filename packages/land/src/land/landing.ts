@@ -153,7 +153,6 @@ export class Landing {
     const tree = this.#tree();
     const partial = pulls.some(({ state }) => state === 'held');
     return {
-      finished: true,
       status: problem ? 'stopped' : partial ? 'partial' : 'complete',
       repo: host.name,
       base: this.#snapshot.base,

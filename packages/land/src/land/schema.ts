@@ -1,4 +1,4 @@
-import { BranchSchema, MAX_TIMER_MS, PullNumberSchema, RepositorySchema } from '@jules-kit/core';
+import { BranchSchema, PullNumberSchema, RepositorySchema } from '@jules-kit/core';
 import { RemoteRunSchema } from '@jules-kit/endpoint-runner';
 import { MergeMethodSchema } from '@jules-kit/pr';
 import * as z from 'zod';
@@ -40,14 +40,7 @@ export const LandInputSchema = z.object({
     .default(true)
     .describe('Tell sessions what keeps their pull requests from merging'),
   retest: z.boolean().default(false).describe('Forget earlier test results first'),
-  timeoutMs: z
-    .number()
-    .int()
-    .min(0)
-    .max(MAX_TIMER_MS)
-    .optional()
-    .describe('Return after this long with finished: false; the same call then goes on'),
 });
 
 export type LandingRules = z.output<typeof LandingRulesSchema>;
-export type LandInput = Omit<z.output<typeof LandInputSchema>, 'timeoutMs'>;
+export type LandInput = z.output<typeof LandInputSchema>;

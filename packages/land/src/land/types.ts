@@ -58,7 +58,6 @@ export interface PullReport {
 }
 
 export interface LandReport {
-  finished: true;
   /** `complete`: all landed, or would. `stopped`: see `problem`. */
   status: 'complete' | 'partial' | 'stopped';
   repo: string;
@@ -76,15 +75,6 @@ export interface LandReport {
   /** The tests both passed and failed on one tree. */
   flaky: boolean;
   problem?: Failure & { log?: string };
-}
-
-/** A landing that goes on in the background. */
-export interface LandProgress {
-  finished: false;
-  /** What it is doing now. */
-  activity: string;
-  testRuns: number;
-  merged: number[];
 }
 
 export type LandEvent =

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import { attempt, type Failure, MAX_TIMER_MS } from '@jules-kit/core';
-import type { Call, ToolResult } from './tool.js';
+import { attempt, type Failure, MAX_TIMER_MS, ok } from '@jules-kit/core';
+import type { Call, Tool, ToolResult } from './tool.js';
 
-export interface JobLimits {
+export interface JobOptions extends Pick<Tool, 'unfinished'> {
   /** How long one call waits. */
   limitMs: number;
   /** How long a result waits for the call that collects it. */
@@ -20,10 +20,15 @@ class Job {
   readonly stop = new AbortController();
   readonly result: Promise<ToolResult>;
   progress: Call['progress'] | undefined;
+  activity?: string;
   expiresAt = Infinity;
 
   constructor(work: (call: Call) => Promise<ToolResult>, keptMs: number) {
-    const call: Call = { signal: this.stop.signal, progress: (text) => this.progress?.(text) };
+    const progress = (text: string): void => {
+      this.activity = text;
+      this.progress?.(text);
+    };
+    const call: Call = { signal: this.stop.signal, progress };
     this.result = attempt(() => work(call)).then((outcome) => {
       this.expiresAt = Date.now() + keptMs;
       return outcome.success ? outcome.data : outcome;
@@ -34,12 +39,13 @@ class Job {
 /** Lets slow work, such as a first clone, outlive one call, so that calling again makes progress. */
 export class Jobs {
   readonly #unclaimed = new Map<string, Job>();
+  readonly #running = new Set<Job>();
 
   async run(
     key: string,
     work: (call: Call) => Promise<ToolResult>,
     call: Call,
-    { limitMs, keptMs }: JobLimits,
+    { limitMs, keptMs, unfinished }: JobOptions,
   ): Promise<ToolResult> {
     for (const [other, { expiresAt }] of this.#unclaimed) {
       if (Date.now() > expiresAt) this.#unclaimed.delete(other);
@@ -47,6 +53,8 @@ export class Jobs {
     call.signal.throwIfAborted();
     const job = this.#unclaimed.get(key) ?? new Job(work, keptMs);
     this.#unclaimed.delete(key);
+    this.#running.add(job);
+    void job.result.then(() => this.#running.delete(job));
     job.progress = call.progress;
     const replied = new AbortController();
     call.signal.addEventListener('abort', () => job.stop.abort(), { signal: replied.signal });
@@ -56,12 +64,12 @@ export class Jobs {
     job.progress = undefined;
     if (result) return result;
     if (!job.stop.signal.aborted) this.#unclaimed.set(key, job);
-    return { success: false, error: STILL_WORKING };
+    return unfinished ? ok(unfinished(job.activity)) : { success: false, error: STILL_WORKING };
   }
 
-  /** Stops the work that no call is waiting for. */
+  /** Stops all work, and waits until it has cleaned up. */
   async close(): Promise<void> {
-    const jobs = [...this.#unclaimed.values()];
+    const jobs = [...this.#running];
     for (const job of jobs) job.stop.abort();
     await Promise.all(jobs.map(({ result }) => result));
   }

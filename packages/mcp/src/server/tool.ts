@@ -25,6 +25,10 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   paged?: true;
   /** For a call that was asked to take longer than hosts usually allow. */
   extraMs?(args: z.output<Input>): number;
+  /** The reply while the work goes on, from its latest progress. Default: `STILL_WORKING`. */
+  unfinished?: (activity?: string) => object;
+  /** How long a result waits for the call that collects it. The default depends on `effect`. */
+  keptMs?: number;
   run(args: z.output<Input>, call: Call): Promise<ToolResult>;
 }
 

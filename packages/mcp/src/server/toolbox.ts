@@ -98,7 +98,8 @@ export class Toolbox {
     const limitMs = timeLimitMs + Math.max(0, tool.extraMs?.(input) ?? 0);
     const result = await this.#jobs.run(digest(name, input), (job) => tool.run(input, job), call, {
       limitMs,
-      keptMs: tool.effect === 'reads' ? READ_KEPT_MS : WRITE_KEPT_MS,
+      keptMs: tool.keptMs ?? (tool.effect === 'reads' ? READ_KEPT_MS : WRITE_KEPT_MS),
+      unfinished: tool.unfinished,
     });
     return {
       success: result.success,

@@ -8,12 +8,14 @@ import {
 } from '@jules-kit/jules-client';
 import { describeLandEvent, type LandHandler, LandInputSchema } from '@jules-kit/land';
 import { type ScanHandler, ScanInputSchema } from '@jules-kit/merge-conflict';
-import { type Connect, defineTool, type Tool, WORK_BUDGET_MS } from '../server/tool.js';
+import { type Connect, defineTool, type Tool } from '../server/tool.js';
+
+// A report goes out of date, and landing again repeats no test, merge or message.
+const REPORT_KEPT_MS = 10 * 60_000;
 
 export interface LandHandlers {
   client: Connect<JulesClient>;
   scan: Connect<ScanHandler>;
-  /** Must give the same handler each time, because a landing goes on in it between calls. */
   land: (needs: { tests: boolean }) => LandHandler | Promise<LandHandler>;
 }
 
@@ -48,13 +50,16 @@ export function landTools(handlers: LandHandlers): Tool[] {
         'Plan, test together and, only with merge: true, merge Jules PRs and send failures back to their sessions. While the reply has finished: false, call again with the same arguments.',
       effect: 'overwrites',
       paged: true,
-      input: LandInputSchema.omit({ timeoutMs: true }),
+      input: LandInputSchema,
+      keptMs: REPORT_KEPT_MS,
+      unfinished: (activity) => ({ finished: false, activity }),
       run: async (args, { signal, progress }) => {
         const handler = await handlers.land({ tests: args.test !== undefined });
-        return handler.execute(
-          { ...args, timeoutMs: WORK_BUDGET_MS },
-          { signal, onEvent: (event) => progress(describeLandEvent(event)) },
-        );
+        const result = await handler.execute(args, {
+          signal,
+          onEvent: (event) => progress(describeLandEvent(event)),
+        });
+        return ok({ finished: true, ...unwrap(result) });
       },
     }),
   ];
