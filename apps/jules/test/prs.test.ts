@@ -99,6 +99,17 @@ describe('prs view', () => {
     });
   });
 
+  test('shows the pull request when Jules refuses the key, and does not merge it', async () => {
+    const { jules } = await setUpPull();
+    const env = { JULES_API_KEY: 'revoked' };
+    expect(await jules(`prs view 1 ${R}`, { env })).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/Session: +unknown\n/),
+      stderr: expect.stringContaining('could not be looked up'),
+    });
+    expect((await jules(`prs merge 1 ${R}`, { env })).exitCode).toBe(2);
+  });
+
   test('calls a conflicted one with a passing labeller untested, and needs no Jules key', async () => {
     const { emulator, text, pull, shop, clone } = await setUpPull();
     clone();

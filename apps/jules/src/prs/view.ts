@@ -19,7 +19,7 @@ const COLOUR_OF_CHECK = {
 };
 
 function checksText({ checks, mergeable }: PullView): string {
-  if (!checks) return 'unknown (the token may not read them)';
+  if (!checks) return 'unknown (GitHub does not show them to this token)';
   // GitHub starts no pull_request workflow on a conflict, so what did pass proves little.
   if (mergeable === false && checks.state !== 'failing')
     return style.yellow('untested (a conflict keeps checks from running)');
@@ -32,7 +32,8 @@ function mergeText({ state, mergeable, baseRef }: PullView): string | undefined 
   return mergeable ? `no conflict with ${baseRef}` : style.red(`conflicts with ${baseRef}`);
 }
 
-function sessionText({ session }: PullView): string {
+function sessionText({ session, sessionFailure }: PullView): string {
+  if (sessionFailure) return 'unknown';
   if (session) return `${session.sessionId} (${statusText(session)})`;
   return session === null ? 'none of this account' : 'unknown (no Jules key is set)';
 }
@@ -86,6 +87,9 @@ export default defineCommand({
     const pull = unwrap(
       await new ViewPullHandler(github, jules).execute(target, { signal: context.signal }),
     );
+    if (pull.sessionFailure) {
+      context.out.warn(`The session could not be looked up. ${pull.sessionFailure.message}`);
+    }
     if (!context.json) return context.out.line(pullText(pull));
     const { headRef, headSha, baseRef, draft, comments: _count, ...rest } = pull;
     context.out.json({

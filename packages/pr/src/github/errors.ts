@@ -6,6 +6,7 @@ interface Answer {
   data?: { message?: unknown; errors?: unknown; details?: unknown };
 }
 
+const TAKEN_DOWN = 451;
 const SUGGESTIONS: Record<string, string> = {
   AUTH_FAILED: 'Check that the GitHub token is current and may do this in the repository.',
   NOT_FOUND: 'Check the name. A private repository also needs a token that can read it.',
@@ -61,9 +62,11 @@ export function isLostReply(error: unknown): error is KitError {
   return isKitError(error, 'NETWORK_ERROR', 'SERVER_ERROR');
 }
 
-/** Whether GitHub knows the caller, but does not show this thing to them. */
-export function isOutOfSight(error: unknown): error is KitError {
-  return (
-    isKitError(error, 'NOT_FOUND') || (isKitError(error, 'AUTH_FAILED') && error.status === 403)
-  );
+/** For `catch`: gives undefined where GitHub knows the caller, but does not show them this thing. */
+export function ignoreOutOfSight(error: unknown): undefined {
+  const isHidden =
+    isKitError(error, 'NOT_FOUND') ||
+    (isKitError(error, 'AUTH_FAILED') && error.status === 403) ||
+    (isKitError(error) && error.status === TAKEN_DOWN);
+  if (!isHidden) throw error;
 }

@@ -14,10 +14,11 @@ import {
   type SessionPullRequest,
 } from '@jules-kit/jules-client';
 import * as z from 'zod';
-import { isOutOfSight } from '../github/errors.js';
+import { ignoreOutOfSight } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';
-import type { PullState } from '../pulls/pull.js';
+import { onSameHost, type PullState } from '../pulls/pull.js';
 import { readPulls } from '../pulls/read-pulls.js';
+import { Renames } from '../pulls/renames.js';
 import { RepositoryApi } from '../pulls/repository-api.js';
 
 export const ListPullsInputSchema = z.object({
@@ -36,9 +37,9 @@ export interface JulesPull {
   pr: SessionPullRequest;
   /** `unknown` when GitHub does not show the pull request to these credentials. */
   ghState: PullState | 'unknown';
+  /** `owner/repo`. This and the title are as GitHub has them now. */
   repo: string;
   number: number;
-  /** As GitHub has it now. */
   title?: string;
   draft?: boolean;
 }
@@ -54,33 +55,55 @@ function pullsNamedBy(session: Session): JulesPull[] {
   });
 }
 
+/** By `owner/repo` in lower case. */
+function numbersByRepo(pulls: JulesPull[]): Map<string, number[]> {
+  const byRepo = new Map<string, number[]>();
+  for (const { repo, number } of pulls) {
+    const numbers = byRepo.get(repo.toLowerCase()) ?? [];
+    numbers.push(number);
+    byRepo.set(repo.toLowerCase(), numbers);
+  }
+  return byRepo;
+}
+
+/** Those in one repository, under any name that it has had. */
+async function onlyIn(repo: string, pulls: JulesPull[], renames: Renames): Promise<JulesPull[]> {
+  const wanted = repositoryKey(parseRepository(repo));
+  const byRepo = numbersByRepo(pulls);
+  const own = byRepo.get(wanted) ?? [];
+  const [lowest, highest] = [Math.min(...own), Math.max(...own)];
+  // Numbers go on rising through a rename, so a name whose range overlaps is another repository.
+  const candidates = [...byRepo].filter(
+    ([, numbers]) => Math.max(...numbers) < lowest || Math.min(...numbers) > highest,
+  );
+  const names = new Set([wanted]);
+  await Promise.all(
+    candidates.map(async ([name]) => {
+      const [one, other] = await Promise.all([
+        renames.presentName(name),
+        renames.presentName(wanted),
+      ]);
+      if (one === other) names.add(name);
+    }),
+  );
+  return pulls.filter((pull) => names.has(pull.repo.toLowerCase()));
+}
+
 /** Fills in the state that GitHub gives for each pull request. */
 async function withStates(
   github: GitHub,
   pulls: JulesPull[],
   signal?: AbortSignal,
 ): Promise<JulesPull[]> {
-  const numbersByRepo = new Map<string, number[]>();
-  for (const { repo, number } of pulls) {
-    const numbers = numbersByRepo.get(repo.toLowerCase()) ?? [];
-    numbers.push(number);
-    numbersByRepo.set(repo.toLowerCase(), numbers);
-  }
-  const lookups = [...numbersByRepo].map(async ([repo, numbers]) => {
-    try {
-      return [
-        repo,
-        await readPulls(await RepositoryApi.open(github, repo, signal), numbers),
-      ] as const;
-    } catch (error) {
-      if (!isOutOfSight(error)) throw error;
-      return [repo, undefined] as const;
-    }
+  const lookups = [...numbersByRepo(pulls)].map(async ([repo, numbers]) => {
+    const api = await RepositoryApi.open(github, repo, signal);
+    return [repo, await readPulls(api, numbers).catch(ignoreOutOfSight)] as const;
   });
   const known = new Map(await Promise.all(lookups));
   return pulls.map((pull) => {
     const now = known.get(pull.repo.toLowerCase())?.get(pull.number);
-    return now ? { ...pull, ghState: now.state, title: now.title, draft: now.draft } : pull;
+    if (!now || !onSameHost(now.url, pull.pr.url)) return pull;
+    return { ...pull, ghState: now.state, repo: now.repo, title: now.title, draft: now.draft };
   });
 }
 
@@ -116,17 +139,17 @@ export class ListPullsHandler extends Handler<typeof ListPullsInputSchema, { pul
     { repo, state, descriptions }: z.output<typeof ListPullsInputSchema>,
     { signal }: ExecuteOptions,
   ): Promise<{ pulls: JulesPull[] }> {
-    const wanted = repo && repositoryKey(parseRepository(repo));
     const fields = `id,title,outputs/pullRequest${descriptions ? '' : '(url,title)'}`;
     const named = new Map<string, JulesPull>();
     for await (const session of this.jules.sessions({ archived: 'all', fields, signal })) {
       for (const pull of pullsNamedBy(session)) {
         const key = `${pull.repo.toLowerCase()}#${pull.number}`;
-        if (!named.has(key) && (!wanted || wanted === pull.repo.toLowerCase()))
-          named.set(key, pull);
+        if (!named.has(key)) named.set(key, pull);
       }
     }
-    const pulls = await withStates(this.github, [...named.values()], signal);
+    const all = [...named.values()];
+    const wanted = repo ? await onlyIn(repo, all, new Renames(this.github, signal)) : all;
+    const pulls = await withStates(this.github, wanted, signal);
     // One whose state is unknown may be in the wanted state, so it is not hidden.
     const matches = ({ ghState }: JulesPull): boolean =>
       [ghState, 'all'].includes(state) || ghState === 'unknown';

@@ -52,7 +52,7 @@ export class ListOpenPullsHandler extends RepositoryHandler<
       });
     }
     const pulls = await (numbers ? readNamed(api, numbers) : readOpenPulls(api, base));
-    const sessions = this.jules && (await sessionsOfPulls(this.jules, pulls, api.signal));
+    const sessions = this.jules && (await sessionsOfPulls(this.jules, api, pulls));
     const all = pulls.map((pull): SessionPull => {
       const session = sessions?.get(pull.number);
       return session ? { ...pull, sessionId: session.id, session } : pull;

@@ -46,7 +46,7 @@ export class MergeJulesPullHandler extends RepositoryHandler<
   ): Promise<MergedOrQueued> {
     // The head is read before the session, so that a push in between cannot be merged unseen.
     const pull = await api.pull(number);
-    if (!force && pull.state === 'open') await this.#requireFinishedSession(pull, api.signal);
+    if (!force && pull.state === 'open') await this.#requireFinishedSession(api, pull);
     const result = await mergePull(api, pull, request);
     if (result.outcome === 'merged' || result.outcome === 'queued') return result;
     const [code, suggestion] = REFUSALS[result.outcome];
@@ -56,9 +56,9 @@ export class MergeJulesPullHandler extends RepositoryHandler<
     });
   }
 
-  async #requireFinishedSession(pull: Pull, signal?: AbortSignal): Promise<void> {
+  async #requireFinishedSession(api: RepositoryApi, pull: Pull): Promise<void> {
     const { jules } = this;
-    const session = jules && (await sessionsOfPulls(jules, [pull], signal)).get(pull.number);
+    const session = jules && (await sessionsOfPulls(jules, api, [pull])).get(pull.number);
     if (!session) {
       throw new KitError(
         'NOT_A_JULES_PULL',
@@ -68,7 +68,7 @@ export class MergeJulesPullHandler extends RepositoryHandler<
         },
       );
     }
-    const { row } = await new SessionWatcher(jules).judge(session, { signal });
+    const { row } = await new SessionWatcher(jules).judge(session, { signal: api.signal });
     if (isFinished(row.status)) return;
     throw new KitError(
       'SESSION_WORKING',

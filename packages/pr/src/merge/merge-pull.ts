@@ -5,7 +5,7 @@ import { CommitIdSchema, type Pull, type PullDetail, PullInputSchema } from '../
 import type { RepositoryApi } from '../pulls/repository-api.js';
 import { RepositoryHandler } from '../pulls/repository-handler.js';
 import {
-  defaultMethod,
+  allowedMethods,
   type MergeMethod,
   MergeMethodSchema,
   readRulesets,
@@ -25,14 +25,17 @@ export const MergePullInputSchema = PullInputSchema.extend({
 export type MergeResult = MergeVerdict & { pull: Pull };
 
 type MergeRequest = Omit<z.output<typeof MergePullInputSchema>, 'repo' | 'number'>;
-type Route = MergeMethod | 'queue';
+/** The queue, or the methods to try in turn. */
+type Route = MergeMethod[] | 'queue';
 
 const MAX_TRIES = 3;
 const MAX_LOOKS = 10;
+const METHOD_REFUSED = /(?:merges|merge commits) are not allowed|must not contain merge commits/i;
 
 async function chooseRoute(api: RepositoryApi, base: string, asked?: MergeMethod): Promise<Route> {
   const { mergeQueue, methods } = await readRulesets(api, base);
-  return mergeQueue ? 'queue' : (asked ?? defaultMethod(api, methods));
+  if (mergeQueue) return 'queue';
+  return asked ? [asked] : allowedMethods(api, methods);
 }
 
 async function send(
@@ -42,13 +45,16 @@ async function send(
   route: Route,
 ): Promise<MergeVerdict> {
   if (route === 'queue') return enqueue(api, number, sha);
+  const [method = 'merge', ...others] = route;
   try {
-    const request = { ...api.scope, pull_number: number, sha, merge_method: route };
+    const request = { ...api.scope, pull_number: number, sha, merge_method: method };
     return { outcome: 'merged', mergeCommit: (await api.octokit.pulls.merge(request)).data.sha };
   } catch (error) {
-    // A queue that the older branch protection sets up shows only in this refusal.
-    if (!isKitError(error, 'INVALID_REQUEST') || !/merge queue/i.test(error.message)) throw error;
-    return enqueue(api, number, sha);
+    if (!isKitError(error, 'INVALID_REQUEST')) throw error;
+    // The older branch protection shows its queue and its linear history only in a refusal.
+    if (/merge queue/i.test(error.message)) return enqueue(api, number, sha);
+    if (others.length === 0 || !METHOD_REFUSED.test(error.message)) throw error;
+    return send(api, number, sha, others);
   }
 }
 

@@ -1,4 +1,4 @@
-import { KitError, oneLine } from '@jules-kit/core';
+import { isKitError, KitError, oneLine, recode } from '@jules-kit/core';
 import type { RepositoryApi } from '../pulls/repository-api.js';
 import type { MergeVerdict } from './outcome.js';
 
@@ -10,6 +10,20 @@ interface AsyncMerge {
 const ROUTE = '/repos/{owner}/{repo}/pulls/{pull_number}/merge-async';
 const MAX_LOOKS = 15;
 
+/** The pull request was just read, so its name is not what is wrong. */
+function explainMissingRoute(error: unknown): never {
+  if (!isKitError(error, 'NOT_FOUND')) throw error;
+  throw recode(
+    error,
+    'QUEUE_UNAVAILABLE',
+    'The base branch has a merge queue that cannot be reached. ',
+    {
+      suggestion:
+        'Check that the token may write. An older GitHub Enterprise cannot queue through REST: use its web page or "gh pr merge".',
+    },
+  );
+}
+
 /** Hands a pull request to the merge queue. GitHub takes the same request twice as one. */
 export async function enqueue(
   api: RepositoryApi,
@@ -18,7 +32,9 @@ export async function enqueue(
 ): Promise<MergeVerdict> {
   const send = async (route: string, parameters: object): Promise<AsyncMerge> =>
     (await api.octokit.request(route, { ...api.scope, pull_number: number, ...parameters })).data;
-  let reply = await send(`PUT ${ROUTE}`, { sha, merge_action: 'merge_queue' });
+  let reply = await send(`PUT ${ROUTE}`, { sha, merge_action: 'merge_queue' }).catch(
+    explainMissingRoute,
+  );
   for (let look = 1; reply.status === 'pending' && look <= MAX_LOOKS; look++) {
     await api.pause(look);
     reply = await send(`GET ${ROUTE}/{uuid}`, { uuid: reply.details.uuid });

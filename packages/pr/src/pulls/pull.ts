@@ -68,3 +68,9 @@ export function toPullDetail(data: Detailed): PullDetail {
   const { mergeable, changed_files: changedFiles, comments } = data;
   return { ...toPull(data), mergeable, changedFiles, comments };
 }
+
+/** One owner and name on two GitHub installations are two repositories. */
+export function onSameHost(url: string, other: string): boolean {
+  const hostOf = (text: string): string | undefined => text.split('/')[2]?.toLowerCase();
+  return hostOf(url) === hostOf(other);
+}

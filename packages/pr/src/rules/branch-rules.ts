@@ -1,7 +1,7 @@
 import { BranchSchema, RepositorySchema, readAllPages } from '@jules-kit/core';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
-import { isOutOfSight } from '../github/errors.js';
+import { ignoreOutOfSight } from '../github/errors.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';
 import { RepositoryHandler } from '../pulls/repository-handler.js';
 
@@ -32,10 +32,7 @@ export async function readRulesets(api: RepositoryApi, branch: string): Promise<
       (await api.octokit.repos.getBranchRules({ ...api.scope, ...paging, branch })).data,
   );
   // Older servers and private repositories on the free plan have no rulesets, and refuse the call.
-  const rules = await read.catch((error: unknown) => {
-    if (isOutOfSight(error)) return [];
-    throw error;
-  });
+  const rules = (await read.catch(ignoreOutOfSight)) ?? [];
   return {
     mergeQueue: rules.some(({ type }) => type === 'merge_queue'),
     requiredChecks: rules
@@ -50,26 +47,26 @@ export async function readRulesets(api: RepositoryApi, branch: string): Promise<
   };
 }
 
-/** The first method that both the rulesets and the repository's settings allow. */
-export async function defaultMethod(
+/** Those of `methods` that the repository's settings are not known to forbid. */
+export async function allowedMethods(
   api: RepositoryApi,
   methods: MergeMethod[],
-): Promise<MergeMethod> {
-  const { data } = await api.octokit.repos.get(api.scope);
+): Promise<MergeMethod[]> {
+  const settings = (await api.octokit.repos.get(api.scope).catch(ignoreOutOfSight))?.data;
   // A token that may not see these settings gets none of them.
   const allowed = {
-    merge: data.allow_merge_commit,
-    squash: data.allow_squash_merge,
-    rebase: data.allow_rebase_merge,
+    merge: settings?.allow_merge_commit,
+    squash: settings?.allow_squash_merge,
+    rebase: settings?.allow_rebase_merge,
   };
-  return methods.find((method) => allowed[method] !== false) ?? 'merge';
+  return methods.filter((method) => allowed[method] !== false);
 }
 
 /** Rulesets and the older branch protection together, and the branch's present commit. */
 export async function readBranchRules(
   api: RepositoryApi,
   branch: string,
-): Promise<Rulesets & { headSha: string }> {
+): Promise<Rulesets & { headSha: string; hasOlderProtection: boolean }> {
   const [rulesets, { data }] = await Promise.all([
     readRulesets(api, branch),
     api.octokit.repos.getBranch({ ...api.scope, branch }),
@@ -77,7 +74,14 @@ export async function readBranchRules(
   const protection = data.protection?.required_status_checks;
   const older = protection?.enforcement_level === 'off' ? [] : (protection?.contexts ?? []);
   const requiredChecks = [...new Set([...rulesets.requiredChecks, ...older])];
-  return { ...rulesets, requiredChecks, headSha: data.commit.sha };
+  const hasOlderProtection = data.protection?.enabled ?? false;
+  return { ...rulesets, requiredChecks, headSha: data.commit.sha, hasOlderProtection };
+}
+
+/** GitHub shows this part of the older branch protection to administrators only. */
+async function needsLinearHistory(api: RepositoryApi, branch: string): Promise<boolean> {
+  const read = api.octokit.repos.getBranchProtection({ ...api.scope, branch });
+  return (await read.catch(ignoreOutOfSight))?.data.required_linear_history?.enabled ?? false;
 }
 
 export interface BranchRules extends Omit<Rulesets, 'methods'> {
@@ -100,7 +104,10 @@ export class BranchRulesHandler extends RepositoryHandler<
     api: RepositoryApi,
     { branch }: z.output<typeof BranchRulesInputSchema>,
   ): Promise<BranchRules> {
-    const { methods, ...rules } = await readBranchRules(api, branch);
-    return { ...rules, method: await defaultMethod(api, methods) };
+    const { methods, hasOlderProtection, ...rules } = await readBranchRules(api, branch);
+    const isLinear = hasOlderProtection && (await needsLinearHistory(api, branch));
+    const candidates = isLinear ? methods.filter((method) => method !== 'merge') : methods;
+    const [method = 'merge'] = await allowedMethods(api, candidates);
+    return { ...rules, method };
   }
 }

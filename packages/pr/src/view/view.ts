@@ -1,9 +1,9 @@
-import { readAllPages } from '@jules-kit/core';
+import { type Failure, readAllPages, toFailure } from '@jules-kit/core';
 import { type JulesClient, type SessionRow, SessionWatcher } from '@jules-kit/jules-client';
 import type * as z from 'zod';
 import { readChecks } from '../checks/read-checks.js';
 import type { Checks } from '../checks/summarize.js';
-import { isOutOfSight } from '../github/errors.js';
+import { ignoreOutOfSight } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';
 import { type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';
@@ -21,8 +21,10 @@ export interface PullView extends PullDetail {
   files: PullFile[];
   /** Undefined when the credentials may not read checks. */
   checks?: Checks;
-  /** Null when no session made it; undefined without a Jules client. */
+  /** Null when no session made it; undefined without a Jules client, or when Jules failed. */
   session?: SessionRow | null;
+  /** Why Jules could not say. What GitHub says is given all the same. */
+  sessionFailure?: Failure;
 }
 
 // A reader waits a moment for mergeability, not as long as a merge does.
@@ -47,12 +49,8 @@ async function checksOf(
   api: RepositoryApi,
   { headSha, baseRef, state }: Pull,
 ): Promise<Checks | undefined> {
-  try {
-    return (await readChecks(api, [headSha], state === 'open' ? baseRef : undefined))[headSha];
-  } catch (error) {
-    if (isOutOfSight(error)) return undefined;
-    throw error;
-  }
+  const base = state === 'open' ? baseRef : undefined;
+  return (await readChecks(api, [headSha], base).catch(ignoreOutOfSight))?.[headSha];
 }
 
 /** A pull request with its files, its checks and the session that made it. */
@@ -71,19 +69,30 @@ export class ViewPullHandler extends RepositoryHandler<typeof PullInputSchema, P
     { number }: z.output<typeof PullInputSchema>,
   ): Promise<PullView> {
     const pull = await api.pull(number);
-    const [judged, files, checks, session] = await Promise.all([
+    const [judged, files, checks, maker] = await Promise.all([
       api.onceJudged(pull, MAX_LOOKS),
       readFiles(api, number),
       checksOf(api, pull),
-      this.#sessionOf(pull, api.signal),
+      this.#sessionOf(api, pull),
     ]);
     const mergeable = judged.headSha === pull.headSha ? judged.mergeable : null;
-    return { ...pull, mergeable, files, checks, session };
+    return { ...pull, mergeable, files, checks, ...maker };
   }
 
-  async #sessionOf(pull: Pull, signal?: AbortSignal): Promise<PullView['session']> {
-    if (!this.jules) return undefined;
-    const session = (await sessionsOfPulls(this.jules, [pull], signal)).get(pull.number);
-    return session ? (await new SessionWatcher(this.jules).observe(session, { signal })).row : null;
+  async #sessionOf(
+    api: RepositoryApi,
+    pull: Pull,
+  ): Promise<Pick<PullView, 'session' | 'sessionFailure'>> {
+    const { jules } = this;
+    const { signal } = api;
+    if (!jules) return {};
+    try {
+      const session = (await sessionsOfPulls(jules, api, [pull])).get(pull.number);
+      if (!session) return { session: null };
+      return { session: (await new SessionWatcher(jules).observe(session, { signal })).row };
+    } catch (error) {
+      signal?.throwIfAborted();
+      return { sessionFailure: toFailure(error) };
+    }
   }
 }
