@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@jules-kit/e2e';
 import { describe, expect, test } from 'vitest';
@@ -128,6 +128,37 @@ describe('sessions apply', () => {
       expect((await jules(`sessions apply ${id}`)).stderr).toContain('does not apply');
     }
     expect([git('branch'), git('status', '--short')]).toEqual(['* main', '']);
+  });
+
+  test.each([
+    ['jules', 'jules/fix'],
+    ['fix/cart', 'fix'],
+  ])('changes nothing when the branch %s keeps git from making %s', async (existing, wanted) => {
+    const { jules, git, id } = await setUpPatch();
+    git('branch', existing);
+    const { stderr } = await jules(`sessions apply ${id} --branch ${wanted}`);
+    expect(stderr).toContain(`The branch ${existing} exists already`);
+    expect(git('status', '--short')).toBe('');
+  });
+
+  test('changes nothing while a lock keeps git from making the branch', async () => {
+    const { jules, git, id, user } = await setUpPatch();
+    writeFiles(user.cwd, { '.git/refs/heads/fix.lock': '' });
+    expect((await jules(`sessions apply ${id} --branch fix`)).exitCode).toBe(1);
+    expect([git('branch'), git('status', '--short')]).toEqual(['* main', '']);
+  });
+
+  test('names a commit that it leaves on no branch, whatever a checkout hook says', async () => {
+    const { jules, git, id, user } = await setUpPatch();
+    git('switch', '--detach');
+    git('commit', '--allow-empty', '-m', 'Mine');
+    const mine = git('rev-parse', '--short=12', 'HEAD');
+    writeFiles(user.cwd, { '.git/hooks/post-checkout': '#!/bin/sh\nexit 1\n' });
+    chmodSync(join(user.cwd, '.git/hooks/post-checkout'), 0o755);
+    expect(await jules(`sessions apply ${id}`)).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringContaining(`git branch <name> ${mine}`),
+    });
   });
 
   test("puts a repoless session's files into a new repository", async () => {

@@ -48,6 +48,11 @@ export default defineCommand({
       branch,
       message: `${summary || 'Apply the patch of a Jules session'}\n\nJules-Session: ${sessionUrl({ id: sessionId })}`,
     });
+    if (applied.leftBehind) {
+      out.warn(
+        `The commit that you were on is on no branch. To keep it: git branch <name> ${applied.leftBehind.slice(0, 12)}`,
+      );
+    }
     const files = summarizePatch(patch.unidiffPatch);
     if (context.json) return out.json({ ok: true, sessionId, ...applied, files });
     out.line(`Switched to the new branch ${style.bold(branch)}`);

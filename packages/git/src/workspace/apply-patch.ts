@@ -19,9 +19,24 @@ export interface AppliedPatch {
   commit: string;
   /** Undefined in a repository that had no commit. */
   baseCommit?: string;
+  /** The detached head that was left, when no branch or tag holds it. */
+  leftBehind?: string;
 }
 
 const STAND_IN_IDENTITY = { 'user.name': 'Jules', 'user.email': 'jules@users.noreply.invalid' };
+
+/** Git keeps branches like files, so `jules` and `jules/1` cannot both exist. */
+async function refuseTakenName(workspace: Workspace, branch: string): Promise<void> {
+  const names = await workspace.git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']);
+  const taken = names
+    .split('\n')
+    .find((name) => `${branch}/`.startsWith(`${name}/`) || name.startsWith(`${branch}/`));
+  if (!taken) return;
+  const clash = taken === branch ? '' : `, so git cannot make ${branch}`;
+  throw new KitError('BRANCH_EXISTS', `The branch ${taken} exists already${clash}.`, {
+    suggestion: 'Choose another name with --branch.',
+  });
+}
 
 async function refuseUncommittedWork(workspace: Workspace): Promise<void> {
   const changed = await workspace.changedFiles();
@@ -73,6 +88,24 @@ function patchedTree(
   });
 }
 
+/** The branch comes first: `git switch -c` changes the files even when it then cannot make it. */
+async function switchToNew(workspace: Workspace, branch: string, commit: string): Promise<void> {
+  await workspace.git(['branch', '--no-track', branch, commit]);
+  try {
+    // Git would overwrite an ignored file, such as a .env, without this flag.
+    await workspace.git(['switch', '--quiet', '--no-overwrite-ignore', branch]);
+  } catch (error) {
+    // A post-checkout hook that fails sets the exit code of a switch that is done.
+    if ((await workspace.currentBranch()) === branch) return;
+    await workspace.git(['branch', '--delete', '--force', branch]);
+    if (!isKitError(error) || !/would be overwritten|would lose untracked/.test(error.message))
+      throw error;
+    throw recode(error, 'UNCOMMITTED_WORK', 'The patch has files that exist here untracked. ', {
+      suggestion: 'Move them away first.',
+    });
+  }
+}
+
 /** Commits a patch on a new branch at its base, and switches to it. Changes all or nothing. */
 export async function applyPatchOnBranch(
   workspace: Workspace,
@@ -80,11 +113,7 @@ export async function applyPatchOnBranch(
 ): Promise<AppliedPatch> {
   const { branch, message, patch } = request;
   if (!isRefName(branch)) throw invalid(`"${oneLine(branch, 80)}" is not a valid branch name.`);
-  if (await workspace.commitOf(`refs/heads/${branch}`)) {
-    throw new KitError('BRANCH_EXISTS', `The branch ${branch} exists already.`, {
-      suggestion: 'Switch to it, or choose another name.',
-    });
-  }
+  await refuseTakenName(workspace, branch);
   await refuseUncommittedWork(workspace);
   const baseCommit = await findBase(workspace, request);
   const tree = await patchedTree(workspace, baseCommit, patch);
@@ -94,14 +123,9 @@ export async function applyPatchOnBranch(
     input: `${message.trim()}\n`,
     config: identity ? {} : STAND_IN_IDENTITY,
   });
-  try {
-    // Git would overwrite an ignored file, such as a .env, without this flag.
-    await workspace.git(['switch', '--quiet', '--no-overwrite-ignore', '-c', branch, commit]);
-  } catch (error) {
-    if (!isKitError(error) || !error.message.includes('would be overwritten')) throw error;
-    throw recode(error, 'UNCOMMITTED_WORK', 'The patch has files that exist here untracked. ', {
-      suggestion: 'Move them away first.',
-    });
-  }
-  return { branch, commit, baseCommit };
+  const detached = (await workspace.currentBranch()) ? undefined : await workspace.commitOf('HEAD');
+  await switchToNew(workspace, branch, commit);
+  const leftBehind =
+    detached && (await workspace.git(['rev-list', '-1', detached, '--not', '--all', '--']));
+  return { branch, commit, baseCommit, leftBehind: leftBehind || undefined };
 }
