@@ -1,5 +1,6 @@
 import { unwrap } from '@jules-kit/core';
 import { simulation } from '@jules-kit/e2e';
+import { generatePatch } from '@jules-kit/emulator';
 import {
   ArchiveSessionsHandler,
   ListSessionsHandler,
@@ -25,6 +26,17 @@ describe('listing', () => {
     expect(unwrap(await new ListSessionsHandler(client).execute({ since })).sessions).toHaveLength(
       count,
     );
+  });
+
+  test.each([
+    [1000, 2],
+    [250_000, 3],
+  ])('takes whole sessions with patches of %i bytes in %i pages', async (bytes, pages) => {
+    const { emulator, client } = await simulation({ gzip: false });
+    const patch = generatePatch(bytes);
+    for (let index = 0; index < 70; index++) emulator.jules.addSession({ patch });
+    const { sessions } = unwrap(await new ListSessionsHandler(client).execute({ detail: 'full' }));
+    expect([sessions.length, emulator.log.totals().requests]).toEqual([70, pages]);
   });
 
   test('takes no text as a time that is not plainly one', () => {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { clip, oneLine, repositoryName } from '@jules-kit/core';
 import {
   ListSessionsHandler,
@@ -93,6 +94,8 @@ export default defineCommand({
   ],
   async run({ full, ...query }, context) {
     const { out, json, signal } = context;
+    // Left alone, V8 lets the pages that were printed pile up to many times the size of one.
+    if (full) setFlagsFromString('--optimize-for-size');
     const handler = new ListSessionsHandler(await connectJules(context));
     const detail = json ? (full ? 'full' : 'summary') : 'row';
     const pages = handler.pages(

@@ -2,6 +2,8 @@ import { type ExecuteOptions, RepositorySchema, validate } from '@jules-kit/core
 import * as z from 'zod';
 import type { CallOptions } from '../api/jules-api.js';
 import { FIELDS, withoutPatches } from '../api/masks.js';
+import type { SessionPage } from '../api/pages.js';
+import { paginate } from '../api/reader.js';
 import { SESSION_STATES, type Session } from '../api/resources.js';
 import { millisOf } from '../api/timestamps.js';
 import { ClientHandler } from '../client-handler.js';
@@ -25,13 +27,23 @@ export const ListSessionsInputSchema = z.object({
     .describe('What a table needs, everything but patch bodies, or everything'),
 });
 
-// A page of whole sessions can be tens of megabytes, and is held in memory.
-const PAGE_SIZES = { row: 100, summary: 100, full: 30 };
+// A page is held in memory, and a hundred whole sessions can be tens of megabytes.
+const PAGE = { smallest: 30, largest: 100, bytes: 6_000_000 };
 const MASKS = {
   row: 'id,title,state,archived,createTime,sourceContext/source',
   summary: FIELDS.sessionSummary,
   full: undefined,
 };
+
+/** How many whole sessions to ask for, judging by the patches on the page before. */
+function wholePageSize(previous: Session[]): number {
+  if (previous.length === 0) return PAGE.smallest;
+  const bytes = previous
+    .flatMap(({ outputs = [] }) => outputs)
+    .reduce((sum, { changeSet }) => sum + (changeSet?.gitPatch?.unidiffPatch?.length ?? 0), 0);
+  const fitting = Math.floor((PAGE.bytes * previous.length) / bytes);
+  return Math.min(PAGE.largest, Math.max(PAGE.smallest, fitting));
+}
 
 /** Sessions, newest first, with the `state` that the API gives. It reads no activities. */
 export class ListSessionsHandler extends ClientHandler<
@@ -53,15 +65,16 @@ export class ListSessionsHandler extends ClientHandler<
     const matches = (session: Session): boolean =>
       inRepo(session) && !isTooOld(session) && (state === 'ALL' || state === stateOf(session));
     const isFiltered = repo !== undefined || state !== 'ALL';
-    const pageSize = Math.min(PAGE_SIZES[detail], isFiltered ? Infinity : limit);
 
     let room = limit;
-    for await (const { sessions } of this.client.sessionPages({
-      archived,
-      pageSize,
-      fields: MASKS[detail],
-      signal,
-    })) {
+    let fitting = detail === 'full' ? PAGE.smallest : PAGE.largest;
+    const readPage = (pageToken?: string): Promise<SessionPage> => {
+      const pageSize = isFiltered ? fitting : Math.min(fitting, room);
+      const fields = MASKS[detail];
+      return this.client.listSessions({ archived, pageSize, pageToken, fields, signal });
+    };
+    for await (const { sessions } of paginate(readPage)) {
+      if (detail === 'full') fitting = wholePageSize(sessions);
       const wanted = sessions.filter(matches).slice(0, room);
       room -= wanted.length;
       if (wanted.length > 0) yield detail === 'full' ? wanted : wanted.map(withoutPatches);
