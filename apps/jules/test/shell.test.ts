@@ -53,6 +53,11 @@ describe('schedules', () => {
     expect((await jules(['schedules', '--cron', "0 3 * * *'\nx"])).exitCode).toBe(3);
   });
 
+  test('leaves the branch of a cron line to the repository, which may have no main', async () => {
+    const { json } = await setUp();
+    expect((await json(`schedules --repo ${repo}`)).cron).not.toContain('--branch');
+  });
+
   test.runIf(hasShell)("prints a cron line that works in cron's bare environment", async () => {
     const { emulator, text, json, user, creates } = await setUp(HOLD);
     await text('init --profile night');

@@ -27,10 +27,9 @@ export default defineCommand({
       })
       .default('Update the dependencies and fix what breaks')
       .describe('What Jules should do, on one line'),
-    branch: SessionTaskSchema.shape.branch
-      .unwrap()
-      .default('main')
-      .describe('Branch to start from'),
+    branch: SessionTaskSchema.shape.branch.describe(
+      'Branch to start from; without it the workflow names main',
+    ),
     cron: z
       .string()
       .regex(CRON, { error: 'Expected the five fields of a cron schedule' })
@@ -61,7 +60,10 @@ export default defineCommand({
     );
     const file = workflow(
       schedule,
-      buildSessionRequest({ prompt, autoMode }, { source: sourceNameOf(repo), branch }),
+      buildSessionRequest(
+        { prompt, autoMode },
+        { source: sourceNameOf(repo), branch: branch ?? 'main' },
+      ),
     );
     if (context.json) out.json({ supported: false, message: MESSAGE, cron, workflow: file });
     else {
