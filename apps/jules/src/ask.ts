@@ -14,7 +14,7 @@ export async function requireConsent(context: Context, question: string): Promis
 }
 
 export function confirmationRequired(what: string): KitError {
-  return new KitError('CONFIRMATION_REQUIRED', `${what}, because there is no terminal to ask on.`, {
+  return new KitError('CONFIRMATION_REQUIRED', `${what}, because there is no way to ask here.`, {
     suggestion: 'Add --yes.',
   });
 }

@@ -5,10 +5,10 @@ import {
   ListActivitiesInputSchema,
 } from '@jules-kit/jules-client';
 import { connectJules, defineCommand, style } from '@jules-kit/terminal';
-import { activityLines, speakerOf } from './text.js';
+import { activityLines, speakerOf, toTheSecond } from './text.js';
 
 function activityLine(activity: Activity): string {
-  const time = activity.createTime?.replace(/\.\d+/, '') ?? '';
+  const time = toTheSecond(activity.createTime) ?? '';
   const speaker = `[${speakerOf(activity)}]`.padEnd('[system]'.length);
   return `  ${style.dim(time)}  ${speaker} ${activityLines(activity, '      ')}`;
 }

@@ -18,7 +18,11 @@ export default defineCommand({
     const [view] = await new SessionWatcher(client).poll([sessionId], { signal });
     const running = view?.row.status === 'running';
     const state = running ? 'IN_PROGRESS' : view?.row.state;
-    out.line(running ? 'Plan approved. Jules is now executing.\n' : 'Approval sent.\n');
+    out.line(
+      running
+        ? 'Plan approved. Jules is now executing.\n'
+        : 'Approval sent, but Jules has not started.\n',
+    );
     out.line(fieldLines({ Session: sessionId, State: state && stateText(state) }, '  '));
   },
 });

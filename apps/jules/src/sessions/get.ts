@@ -9,7 +9,15 @@ import {
 } from '@jules-kit/jules-client';
 import { type Context, connectJules, defineCommand, style } from '@jules-kit/terminal';
 import { fieldLines, titleText } from '../fields.js';
-import { adviceFor, briefLines, clockText, commandText, correctionOf, stateText } from './text.js';
+import {
+  adviceFor,
+  briefLines,
+  clockText,
+  commandText,
+  correctionOf,
+  stateText,
+  toTheSecond,
+} from './text.js';
 
 function activityLine(activity: Activity): string {
   const text = briefLines(activity);
@@ -33,8 +41,8 @@ function sessionText({ session, row, activities }: ShownSession, context: Contex
     Status: correctionOf(row),
     Repo: session.sourceContext?.source ?? '(repoless)',
     Branch: session.sourceContext?.githubRepoContext?.startingBranch,
-    Created: session.createTime,
-    Updated: session.updateTime,
+    Created: toTheSecond(session.createTime),
+    Updated: toTheSecond(session.updateTime),
     URL: row.url,
   });
   const recent = section('Recent Activities', activities.map(activityLine));

@@ -32,6 +32,10 @@ export function ageText(createTime: string | undefined): string {
   return millisOf(createTime) ? shortDuration(Date.now() - millisOf(createTime)) : '';
 }
 
+export function toTheSecond(time: string | undefined): string | undefined {
+  return time?.replace(/\.\d+/, '');
+}
+
 /** The time of day here, without the cost of loading locale data. */
 export function clockText(createTime: string | undefined): string {
   return millisOf(createTime) ? new Date(millisOf(createTime)).toTimeString().slice(0, 5) : '--:--';

@@ -13,7 +13,7 @@ export const PruneInputSchema = z.object({
   state: z
     .array(StateSchema)
     .optional()
-    .describe('Sessions in this state; default: COMPLETED and FAILED'),
+    .describe('Sessions in this state, repeatable; default: COMPLETED and FAILED'),
   olderThan: MomentSchema.optional().describe('Sessions created before: 30d, 12h or a date'),
   merged: z.boolean().default(false).describe('Sessions whose pull requests are all merged'),
   repo: RepositorySchema.optional().describe('Only sessions of this repository'),
