@@ -12,7 +12,6 @@ export {
   type Batch,
   type Batches,
   type BatchRequest,
-  type BatchState,
   isBatchName,
 } from './ledger/batches.js';
 export {

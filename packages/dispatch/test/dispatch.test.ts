@@ -107,6 +107,13 @@ describe('sending', () => {
     expect(creates()).toHaveLength(2);
   });
 
+  test('a 404 for one branch does not fail the other tasks of that source', async () => {
+    const { emulator, send } = await account();
+    emulator.faults.add({ ...CREATE, status: 404, times: 2 });
+    const data = await send([task(1, { branch: 'gone' }), task(2)], { parallel: 1 });
+    expect(data.results.map(({ status }) => status)).toEqual(['failed', 'dispatched']);
+  });
+
   test('an unwritable ledger, or a dependency, stops it before anything is sent', async () => {
     const { emulator, execute, stateDir } = await account();
     const dependent = await execute({
@@ -182,16 +189,48 @@ describe('sending the same tasks again', () => {
     expect(prompts()).toEqual(['Do 0', 'Do 1', 'Do 2', 'Do 3']);
   });
 
-  test('a refused task can be corrected that day, and does not stop a nightly job', async () => {
+  test('a rejected task can be corrected, and does not hold up an hourly job', async () => {
     const { send, clock, endAll } = await account();
     const tasks = [task(1), task(2, { source: 'acme/gone' })];
     await send(tasks);
     endAll();
-    clock.advance(24 * HOUR);
-    expect((await send(tasks)).summary.reused).toBe(0);
-    endAll();
     clock.advance(HOUR);
+    expect((await send(tasks)).summary).toMatchObject({ reused: 0, dispatched: 1, failed: 1 });
     expect((await send([task(1), task(2)])).summary).toMatchObject({ reused: 1, dispatched: 2 });
+  });
+
+  test('a batch in which Jules could not be reached has not finished dispatching', async () => {
+    const { emulator, send, endAll } = await account();
+    emulator.faults.add({ ...CREATE, status: 500, skip: 1, times: Infinity });
+    expect((await send(tasksUpTo(2), { parallel: 1 })).summary.failed).toBe(1);
+    emulator.faults.clear();
+    endAll();
+    expect((await send(tasksUpTo(2))).summary).toMatchObject({ reused: 1, dispatched: 2 });
+  });
+
+  test('a job whose list changes each time starts anew after one run was cut short', async () => {
+    const { send, endAll } = await cutShort();
+    const reused = [];
+    for (const hour of [1, 2, 3]) {
+      reused.push((await send([task(0), task(`report ${hour}`)])).summary.reused);
+      endAll();
+    }
+    expect(reused).toEqual([1, 0, 0]);
+  });
+
+  test('a wait that ran out of time with everything sent does not ask for a repeat', async () => {
+    const { send, endAll } = await account();
+    const { stopped } = await send([task(1)], {
+      wait: true,
+      budgetMs: 600_000,
+      intervalMs: 600_000,
+    });
+    expect(stopped).toMatchObject({
+      code: 'TIMEOUT',
+      suggestion: expect.stringMatching(/^Nothing/),
+    });
+    endAll();
+    expect((await send([task(1)])).summary.reused).toBe(0);
   });
 
   test('again forces new sessions, but resumes itself when cut short', async () => {

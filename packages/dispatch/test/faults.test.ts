@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DispatchHandler } from '@jules-kit/dispatch';
+import { DispatchHandler, expandBatches } from '@jules-kit/dispatch';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { account, CREATE, DEFAULTS, task } from './support.js';
@@ -64,22 +64,23 @@ test.each(schedules.map((schedule, seed) => ({ seed, ...schedule })))(
     };
 
     const steady = [{ diesAt: null, parallel: 3, wait: true, reversed: false }];
+    // A process can die in its wait with everything sent. To send again then is to ask for more.
+    const { ledger } = connect();
+    const isDispatched = () => ledger.batches.all().some(({ finishedAt }) => finishedAt);
     let finished = [];
-    for (let round = 0; finished.length === 0 && round < MAX_ROUNDS; round++) {
+    for (let round = 0; !isDispatched() && round < MAX_ROUNDS; round++) {
       finished = (await Promise.all((rounds[round] ?? steady).map(run))).flat();
       clock.advance(5000);
     }
 
+    const sessions = emulator.jules.sessions();
     expect(prompts()).toEqual(tasks.map(({ prompt }) => prompt).sort());
-    expect(finished.length).toBeGreaterThan(0);
+    expect(expandBatches(ledger, ['last']).sessionIds.sort()).toEqual(
+      sessions.map(({ id }) => id).sort(),
+    );
     for (const results of finished) {
       const reported = results.map(({ sessionId, title }) => `${sessionId} ${title}`);
-      expect(reported.sort()).toEqual(
-        emulator.jules
-          .sessions()
-          .map(({ id, title }) => `${id} ${title}`)
-          .sort(),
-      );
+      expect(reported.sort()).toEqual(sessions.map(({ id, title }) => `${id} ${title}`).sort());
     }
   },
 );

@@ -95,8 +95,8 @@ test('a wait finishes its own sessions before it gives up on a spent daily quota
   expect(data).toMatchObject({ summary: { queued: 2 }, slotHolders: [] });
 });
 
-test('a wait goes on past a plan that needs a person, and the same call resumes after it', async () => {
-  const { send, connect, prompts } = await account({ ...QUICK, concurrentLimit: 2 });
+test('a wait goes on past a plan that needs a person, and a repeat reuses only that session', async () => {
+  const { send, connect } = await account({ ...QUICK, concurrentLimit: 2 });
   const tasks = [task('gated', { ...NO_PR, requirePlanApproval: true }), ...plain(3)];
   const first = await send(tasks, { wait: true, parallel: 1 });
   expect(first.sessions.map(({ status }) => status)).toEqual([
@@ -106,6 +106,6 @@ test('a wait goes on past a plan that needs a person, and the same call resumes 
     'completed',
   ]);
   await connect().client.approvePlan(first.sessions[0].sessionId);
-  expect((await send(tasks, { wait: true })).summary.reused).toBe(4);
-  expect(prompts()).toHaveLength(4);
+  const { results, summary } = await send(tasks, { wait: true });
+  expect([results[0].reused, summary]).toMatchObject([true, { dispatched: 4, reused: 1 }]);
 });

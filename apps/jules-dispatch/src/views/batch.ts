@@ -1,5 +1,6 @@
 import { oneLine, plural } from '@jules-kit/core';
 import type { DispatchData, DispatchEvent, DispatchResult, PreviewData } from '@jules-kit/dispatch';
+import { isFinished } from '@jules-kit/jules-client';
 import { type Context, EXIT, SESSION_TABLE, sessionCells, style } from '@jules-kit/terminal';
 import { printSessions, sessionProgress } from './sessions.js';
 
@@ -35,11 +36,10 @@ function resultCells({ status, reused, taskTitle, sessionUrl }: DispatchResult):
 function printErrors({ out }: Context, results: DispatchResult[]): void {
   const titles = new Map<string, string[]>();
   for (const { error, taskTitle } of results) {
-    if (error)
-      titles
-        .set(error, titles.get(error) ?? [])
-        .get(error)
-        ?.push(taskTitle);
+    if (!error) continue;
+    const group = titles.get(error) ?? [];
+    group.push(taskTitle);
+    titles.set(error, group);
   }
   for (const [error, [first = '', ...others]] of titles) {
     const more = others.length > 0 ? ` and ${plural(others.length, 'other')}` : '';
@@ -75,6 +75,9 @@ export async function printBatch(context: Context, data: DispatchData): Promise<
   }
   if (summary.dispatched > 0 && !data.sessions) {
     out.note(`Follow it with: jules-dispatch wait ${batchId}`);
+  } else if (summary.queued === 0 && sessions.some(({ status }) => !isFinished(status))) {
+    out.note(`Go on with: jules-dispatch wait ${batchId}`);
+    out.note('Sending the tasks again would start anew those that have ended.');
   }
   if (slotHolders.length > 0) out.line('\nSessions that hold slots:');
   await out.table(

@@ -28,6 +28,8 @@ interface RunOptions extends QuotaOptions {
 /** One call's work on a batch: feeding it, and with `wait`, watching it to the end. */
 export class BatchRun {
   slotHolders: SessionRow[] | undefined;
+  /** The ledger knows that dispatching has finished. */
+  isRecorded = false;
   readonly #gate: QuotaGate;
   readonly #feeder: Feeder;
   readonly #watcher: SessionWatcher;
@@ -79,7 +81,7 @@ export class BatchRun {
       if (!wait) return feeder.queued > 0 && !hasTime() ? 'out of time' : obstacle;
 
       const fed = this.#open();
-      if (fed.length > 0) this.record();
+      this.record();
       await this.#poll(fed.filter((id) => !this.#watcher.latest(id)));
       onEvent?.({ type: 'poll', sessions: this.sessions(), queued: feeder.queued, obstacle });
       const open = this.#open();
@@ -97,19 +99,11 @@ export class BatchRun {
     }
   }
 
-  /** Tells the ledger whether sending these tasks again should resume this batch. */
+  /** Once no task is left to send, tells the ledger that this batch is not to be resumed. */
   record(): void {
-    const outcomes = this.#feeder.tasks.map(({ outcome }) => outcome);
-    const hasMoreToSend = outcomes.some(
-      (outcome) =>
-        outcome?.status !== 'dispatched' &&
-        (outcome?.status !== 'failed' || outcome.error.recoverable),
-    );
-    const isComplete =
-      outcomes.every((outcome) => outcome?.status === 'dispatched') &&
-      !(this.options.wait && this.#open().length > 0);
-    const state = hasMoreToSend ? 'open' : isComplete ? 'closed' : 'held';
-    this.services.ledger.batches.mark(this.batch.id, state);
+    if (this.isRecorded || !this.#feeder.isDone) return;
+    this.services.ledger.batches.finish(this.batch.id);
+    this.isRecorded = true;
   }
 
   /** The sessions that are not known to have ended. */

@@ -51,6 +51,7 @@ export interface DispatchData {
 }
 
 const GO_ON = 'Send the same tasks again to go on; none will start twice.';
+const ALL_SENT = 'Nothing is left to send, and the sessions go on.';
 const OUT_OF_TIME = { code: 'TIMEOUT', message: 'The time ran out.', recoverable: true };
 const INTERRUPTED = { code: 'ABORTED', message: 'Interrupted.', recoverable: true };
 
@@ -102,11 +103,12 @@ export class DispatchHandler extends Handler<
     // A caller that gave up will not see these results, so its next call has to resume.
     if (!signal?.aborted) run?.record();
     const results = run?.results() ?? tasks.map((task) => resultOf(task));
+    const advice = [stopped?.suggestion, run?.isRecorded ? ALL_SENT : GO_ON].join(' ').trim();
     return {
       batchId: run?.batch.id,
       summary: summarize(results),
       results,
-      stopped: stopped && { ...stopped, suggestion: [stopped.suggestion, GO_ON].join(' ').trim() },
+      stopped: stopped && { ...stopped, suggestion: advice },
       sessions: input.wait ? (run?.sessions() ?? []) : undefined,
       slotHolders: run?.slotHolders,
     };

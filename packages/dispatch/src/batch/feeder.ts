@@ -17,12 +17,15 @@ const FAULTS_IN_A_ROW = 10;
 
 const isWaiting = ({ outcome }: FedTask): boolean => !outcome || outcome.status === 'queued';
 
+const isFinal = ({ outcome }: FedTask): boolean =>
+  outcome?.status === 'dispatched' || (outcome?.status === 'failed' && !outcome.error.recoverable);
+
 /** Sends a batch's tasks through a pool, as far as the quota allows. */
 export class Feeder {
   /** Why the tasks that are still queued were not sent. */
   obstacle: Failure | undefined;
   #faults = 0;
-  readonly #unknownSources = new Map<string | undefined, Failure>();
+  readonly #unknownTargets = new Map<string, Failure>();
 
   constructor(
     private readonly starter: TaskStarter,
@@ -33,6 +36,11 @@ export class Feeder {
 
   get queued(): number {
     return this.tasks.filter(isWaiting).length;
+  }
+
+  /** Every task has a session or was rejected for good. */
+  get isDone(): boolean {
+    return this.tasks.every(isFinal);
   }
 
   /** Jules or the network is down, so that feeding on would only fail the rest. */
@@ -75,7 +83,9 @@ export class Feeder {
   }
 
   async #start({ key, task }: FedTask, signal: AbortSignal): Promise<StartOutcome> {
-    const known = this.#unknownSources.get(task.source);
+    // A 404 does not say whether the repository or the branch is unknown.
+    const target = `${task.source} ${task.branch}`;
+    const known = this.#unknownTargets.get(target);
     if (known) return { status: 'failed', error: known };
     // A signal of its own keeps the listeners on any one signal few.
     const outcome = await this.starter.start(key, task, { signal: AbortSignal.any([signal]) });
@@ -84,7 +94,7 @@ export class Feeder {
       return outcome;
     }
     const { status, error } = outcome;
-    if (error.code === 'NOT_FOUND') this.#unknownSources.set(task.source, error);
+    if (error.code === 'NOT_FOUND') this.#unknownTargets.set(target, error);
     if (status === 'unknown' || (status === 'failed' && error.recoverable)) this.#faults++;
     if (status === 'queued' || this.isBroken) this.obstacle = error;
     return outcome;

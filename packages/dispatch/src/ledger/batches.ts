@@ -10,8 +10,8 @@ const BatchSchema = z.object({
   label: z.string(),
   createdAt: z.number(),
   again: z.boolean(),
-  /** Until then, sending its tasks resumes it. Absent while some are still to be sent. */
-  openUntil: z.number().optional(),
+  /** When its last task got a session or was rejected. Until then, sending it again resumes it. */
+  finishedAt: z.number().optional(),
   /** Each task's fingerprint, and the key under which its session is started once. */
   tasks: z.array(z.tuple([z.string(), z.string()])),
 });
@@ -28,21 +28,14 @@ export interface BatchRequest {
   hasEnded(key: string): boolean;
 }
 
-/** `held`: nothing is left to send, but the same command is likely to be run again soon. */
-export type BatchState = 'open' | 'held' | 'closed';
-
 export const LAST_BATCH = 'last';
 const PREFIX = 'batch-';
-// Under a day, so that a nightly job starts anew even if one of its tasks is always refused.
-const HOLD_MS = 20 * 3_600_000;
 
 export function isBatchName(word: string): boolean {
   return word === LAST_BATCH || word.startsWith(PREFIX);
 }
 
-export function isOpen({ openUntil = Infinity }: Batch, now: number): boolean {
-  return now < openUntil;
-}
+export const isOpen = ({ finishedAt }: Batch): boolean => finishedAt === undefined;
 
 /** The batch to resume, or a new one that shares keys with earlier ones. `history` is oldest first. */
 function chooseBatch(history: Batch[], request: BatchRequest, now: number): Batch {
@@ -50,19 +43,16 @@ function chooseBatch(history: Batch[], request: BatchRequest, now: number): Batc
   const identity = digest(fingerprints.toSorted());
   const previous = history.findLast((batch) => batch.identity === identity);
   // Even `again` resumes a batch of its own kind that was cut short, so that it can be repeated.
-  const isCutShort = previous?.again === true && previous.openUntil === undefined;
-  if (previous && (again ? isCutShort : isOpen(previous, now))) return previous;
+  if (previous && isOpen(previous) && (previous.again || !again)) return previous;
 
-  const latest = new Map(history.flatMap(({ tasks }) => tasks));
-  const held = new Map(history.flatMap((batch) => (isOpen(batch, now) ? batch.tasks : [])));
-  // An abandoned batch lends each session once, or an edited nightly job would never start anew.
-  const borrowed = new Map(previous?.tasks);
+  // Only a task's latest batch counts, or one that was abandoned would hold its tasks for good.
+  const latest = new Map<string, { key: string; batch: Batch }>();
+  for (const batch of history) {
+    for (const [fingerprint, key] of batch.tasks) latest.set(fingerprint, { key, batch });
+  }
   const sharedKey = (fingerprint: string): string | undefined => {
-    const lent = held.get(fingerprint);
     const last = latest.get(fingerprint);
-    if (lent !== undefined && !borrowed.has(fingerprint)) return lent;
-    if (lent !== undefined && lent === last && lent !== borrowed.get(fingerprint)) return lent;
-    return last === undefined || request.hasEnded(last) ? undefined : last;
+    return last && (isOpen(last.batch) || !request.hasEnded(last.key)) ? last.key : undefined;
   };
   const id = PREFIX + randomBytes(5).toString('hex');
   const tasks = fingerprints.map((fingerprint, index): [string, string] => [
@@ -91,8 +81,8 @@ export class Batches {
     const found = this.journal.get(name);
     if (typeof found === 'string') return this.find(found);
     if (found) return found;
-    throw new KitError('VALIDATION', `This account's ledger has no batch "${oneLine(name, 40)}".`, {
-      suggestion: 'See "jules-dispatch runs".',
+    throw new KitError('VALIDATION', `The ledger has no batch "${oneLine(name, 40)}".`, {
+      suggestion: 'See "jules-dispatch runs". Each API key has a ledger of its own.',
     });
   }
 
@@ -114,15 +104,10 @@ export class Batches {
     return this.find(id);
   }
 
-  mark(id: string, state: BatchState): void {
+  finish(id: string): void {
     this.journal.update(() => {
       const batch = this.find(id);
-      const now = this.clock.now();
-      const openUntil = { open: undefined, held: batch.openUntil ?? now + HOLD_MS, closed: now }[
-        state
-      ];
-      const isNews = isOpen(batch, now) && openUntil !== batch.openUntil;
-      return isNews ? { [id]: { ...batch, openUntil } } : undefined;
+      return isOpen(batch) ? { [id]: { ...batch, finishedAt: this.clock.now() } } : undefined;
     });
   }
 }
