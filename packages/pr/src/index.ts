@@ -4,7 +4,6 @@ export * from './close/close.js';
 export * from './comment/comment.js';
 export * from './github/addresses.js';
 export * from './github/credentials.js';
-export type { GitHubTrace } from './github/fetch.js';
 export * from './github/github.js';
 export type { RequestSettings } from './github/octokit.js';
 export * from './list/jules-pulls.js';

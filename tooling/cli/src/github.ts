@@ -1,4 +1,4 @@
-import { formatBytes, KitError } from '@jules-kit/core';
+import { KitError } from '@jules-kit/core';
 import {
   DEFAULT_GITHUB_API_URL,
   DEFAULT_GITHUB_SERVER_URL,
@@ -6,14 +6,13 @@ import {
   findCredentials,
   GitHub,
   type GitHubAddresses,
-  type GitHubTrace,
   ghLogin,
   githubAddresses,
   loginHost,
 } from '@jules-kit/pr';
 import type { Context } from './context.js';
 import { addressFor } from './settings.js';
-import { style } from './style.js';
+import { requestTracer } from './trace.js';
 
 async function loginOfGh(
   addresses: GitHubAddresses,
@@ -26,7 +25,7 @@ async function loginOfGh(
 
 /** GitHub with the configured credentials, or with none: public repositories need none to be read. */
 export async function connectGitHubOptional(context: Context): Promise<GitHub> {
-  const { out, verbose } = context;
+  const { out } = context;
   const settings = await context.settings();
   const api = settings.find('GITHUB_API_URL');
   const server = settings.find('GITHUB_SERVER_URL');
@@ -40,8 +39,6 @@ export async function connectGitHubOptional(context: Context): Promise<GitHub> {
     addressFor(api, DEFAULT_GITHUB_API_URL, key);
     addressFor(server, DEFAULT_GITHUB_SERVER_URL, key);
   }
-  const trace = ({ method, url, status, bytes, ms }: GitHubTrace): void =>
-    out.note(style.dim(`${method} ${url} ${status ?? 'no answer'} ${formatBytes(bytes)} ${ms} ms`));
   return new GitHub({
     ...addresses,
     credentials: found?.credentials,
@@ -49,7 +46,7 @@ export async function connectGitHubOptional(context: Context): Promise<GitHub> {
     retries: settings.integer('GITHUB_RETRIES'),
     paceMs: settings.integer('GITHUB_PACE_MS'),
     onToken: (token) => out.hide(token),
-    onRequest: verbose ? trace : undefined,
+    onRequest: requestTracer(context),
   });
 }
 

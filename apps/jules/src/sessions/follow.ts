@@ -33,7 +33,6 @@ export interface Following {
   pollInterval: number;
   timeout?: number | undefined;
   until: 'ended' | 'person_needed';
-  expectsPullRequest?: boolean;
 }
 
 /** Activities on stderr as they come, above a status line on a terminal. */
@@ -115,7 +114,7 @@ export async function followSession(
   following: Following,
   context: Context,
 ): Promise<number> {
-  const { session: known, pollInterval, timeout, until, expectsPullRequest } = following;
+  const { session: known, pollInterval, timeout, until } = following;
   const progress = context.json ? undefined : await showProgress(context);
   const input = {
     sessionId: known.id,
@@ -124,7 +123,6 @@ export async function followSession(
     backlog: known.state ? undefined : BACKLOG,
     outputs: context.json,
     until,
-    expectsPullRequest,
   };
   const result = await new FollowSessionHandler(client).execute(input, {
     signal: context.signal,

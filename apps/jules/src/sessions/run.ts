@@ -28,7 +28,6 @@ export default defineCommand({
       pollInterval,
       timeout: timeout || DEFAULT_TIMEOUT_SECONDS,
       until: 'person_needed',
-      expectsPullRequest: args.repo !== undefined && args.automationMode === 'AUTO_CREATE_PR',
     } as const;
     return followSession(client, following, context);
   },

@@ -3,15 +3,9 @@ import * as z from 'zod';
 import type { SessionOutput } from '../api/resources.js';
 import { ClientHandler } from '../client-handler.js';
 import type { SessionRow } from '../status/session-row.js';
-import { type TailData, type TailEvent, TailHandler, TailInputSchema } from '../watch/tail.js';
-import { waitForSessions } from '../watch/wait.js';
-import { SessionWatcher } from '../watch/watcher.js';
+import { type TailEvent, TailHandler, TailInputSchema } from '../watch/tail.js';
 
 export const FollowSessionInputSchema = TailInputSchema.extend({
-  expectsPullRequest: z
-    .boolean()
-    .default(false)
-    .describe('The session was started with AUTO_CREATE_PR, so its pull request is waited for'),
   outputs: z.boolean().default(true).describe('Read the outputs at the end, patches included'),
 });
 
@@ -24,8 +18,6 @@ export interface FollowedSession {
   failure?: Failure;
 }
 
-type Input = z.output<typeof FollowSessionInputSchema>;
-
 const LAST_LOOK_MS = 1500;
 
 /** Follows a session until it stops. Whatever ends the following, what was last seen is given. */
@@ -37,7 +29,7 @@ export class FollowSessionHandler extends ClientHandler<
   protected readonly schema = FollowSessionInputSchema;
 
   protected async run(
-    input: Input,
+    input: z.output<typeof FollowSessionInputSchema>,
     { signal, onEvent }: ExecuteOptions<TailEvent>,
   ): Promise<FollowedSession> {
     const { sessionId } = input;
@@ -47,7 +39,9 @@ export class FollowSessionHandler extends ClientHandler<
       onEvent?.(event);
     };
     try {
-      const ended = await this.#follow(input, { signal, onEvent: remember });
+      const ended = unwrap(
+        await new TailHandler(this.client).execute(input, { signal, onEvent: remember }),
+      );
       if (ended.session.status !== 'error') session = ended.session;
       const wanted = input.outputs && !ended.timedOut;
       const whole = wanted ? await this.client.getSession(sessionId, { signal }) : undefined;
@@ -62,20 +56,6 @@ export class FollowSessionHandler extends ClientHandler<
         failure: toFailure(error),
       };
     }
-  }
-
-  async #follow(input: Input, options: ExecuteOptions<TailEvent>): Promise<TailData> {
-    const { clock } = this.client;
-    const deadline = clock.now() + (input.timeoutMs ?? Infinity);
-    const ended = unwrap(await new TailHandler(this.client).execute(input, options));
-    if (!input.expectsPullRequest || ended.session.outcome !== 'patch') return ended;
-    const watcher = new SessionWatcher(this.client, { expectsPullRequest: () => true });
-    const { views, wait } = await waitForSessions(watcher, [input.sessionId], {
-      intervalMs: input.intervalMs,
-      timeoutMs: Math.max(0, deadline - clock.now()),
-      signal: options.signal,
-    });
-    return { session: views[0]?.row ?? ended.session, timedOut: wait.timedOut };
   }
 
   async #lastLook(sessionId: string): Promise<string | undefined> {

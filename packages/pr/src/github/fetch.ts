@@ -1,18 +1,12 @@
 import {
+  Deadline,
   formsOfSecret,
   type HttpRequest,
   type HttpResponse,
   httpFetch,
+  type RequestTrace,
   redactValues,
 } from '@jules-kit/core';
-
-export interface GitHubTrace {
-  method: string;
-  url: string;
-  status?: number;
-  bytes: number;
-  ms: number;
-}
 
 type Request = HttpRequest & { signal?: AbortSignal; headers?: Record<string, string> };
 type Reply = Pick<
@@ -38,15 +32,14 @@ async function follow(url: string, init: HttpRequest, left = MAX_REDIRECTS): Pro
 /** Reads each body here, because Octokit takes one that breaks off for an empty success. */
 export function githubFetch(
   timeoutMs: number,
-  onRequest?: (trace: GitHubTrace) => void,
+  onRequest?: (trace: RequestTrace) => void,
 ): (url: string, init: Request) => Promise<Reply> {
   return async (url, init) => {
     const started = performance.now();
-    const timeout = AbortSignal.timeout(timeoutMs);
-    const signal = init.signal ? AbortSignal.any([init.signal, timeout]) : timeout;
-    const trace: GitHubTrace = { method: init.method ?? 'GET', url, bytes: 0, ms: 0 };
+    const limit = new Deadline(timeoutMs, init.signal);
+    const trace: RequestTrace = { method: init.method ?? 'GET', url, bytes: 0, ms: 0 };
     try {
-      const response = await follow(url, { ...init, signal });
+      const response = await follow(url, { ...init, signal: limit.signal });
       const { status, statusText, headers } = response;
       const body = await response.arrayBuffer();
       Object.assign(trace, { status, bytes: body.byteLength });
@@ -59,8 +52,9 @@ export function githubFetch(
         redactValues(Buffer.from(body).toString(), formsOfSecret(sent));
       return { url, status, statusText, headers, text, arrayBuffer: async () => body };
     } catch (error) {
-      throw timeout.aborted ? new Error(`no reply within ${timeoutMs} ms`) : error;
+      throw limit.passed ? new Error(`no reply within ${timeoutMs} ms`) : error;
     } finally {
+      limit.clear();
       onRequest?.({ ...trace, ms: Math.round(performance.now() - started) });
     }
   };

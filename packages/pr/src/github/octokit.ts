@@ -1,12 +1,12 @@
 // oxlint-disable-next-line typescript/triple-slash-reference
 /// <reference path="./bottleneck-light.d.ts" />
-import { KitError } from '@jules-kit/core';
+import { KitError, type RequestTrace } from '@jules-kit/core';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { Octokit } from '@octokit/rest';
 import Bottleneck from 'bottleneck/light.js';
 import { githubFailure } from './errors.js';
-import { type GitHubTrace, githubFetch } from './fetch.js';
+import { githubFetch } from './fetch.js';
 
 export interface RequestSettings {
   /** How long one request may take. Default 60 s. */
@@ -18,7 +18,7 @@ export interface RequestSettings {
    * of the waits between tries, and between looks at a merge that GitHub is still working out.
    */
   paceMs?: number | undefined;
-  onRequest?: ((trace: GitHubTrace) => void) | undefined;
+  onRequest?: ((trace: RequestTrace) => void) | undefined;
 }
 
 const LONGEST_LIMIT_WAIT_SECONDS = 90;
