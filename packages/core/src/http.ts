@@ -1,7 +1,4 @@
-import { Agent as HttpAgent } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
-import fetch, { type RequestInit, type Response } from 'node-fetch';
-import { getProxyForUrl } from 'proxy-from-env';
+import type { RequestInit, Response } from 'node-fetch';
 
 export type HttpResponse = Response;
 export type HttpRequest = RequestInit;
@@ -15,14 +12,8 @@ export interface RequestTrace {
   ms: number;
 }
 
-const plainAgent = new HttpAgent({ keepAlive: true });
-const tlsAgent = new HttpsAgent({ keepAlive: true });
-
-async function agentFor(url: string): Promise<HttpAgent> {
-  if (!url.startsWith('https:')) return plainAgent;
-  const proxy = getProxyForUrl(url);
-  return proxy ? (await import('./proxy-agent.js')).proxyAgent(proxy) : tlsAgent;
-}
+// Loaded by the first request, so that a server's start and a local command do without it.
+let client: Promise<typeof import('./http-client.js')> | undefined;
 
 /**
  * `fetch` with connection reuse, gzip and `HTTPS_PROXY`. The global one ignores the proxy on
@@ -30,5 +21,6 @@ async function agentFor(url: string): Promise<HttpAgent> {
  * in a header would follow them.
  */
 export async function httpFetch(url: string, init: HttpRequest = {}): Promise<HttpResponse> {
-  return fetch(url, { ...init, redirect: init.redirect ?? 'manual', agent: await agentFor(url) });
+  client ??= import('./http-client.js');
+  return (await client).send(url, init);
 }

@@ -1,0 +1,17 @@
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import fetch, { type RequestInit, type Response } from 'node-fetch';
+import { getProxyForUrl } from 'proxy-from-env';
+
+const plainAgent = new HttpAgent({ keepAlive: true });
+const tlsAgent = new HttpsAgent({ keepAlive: true });
+
+async function agentFor(url: string): Promise<HttpAgent> {
+  if (!url.startsWith('https:')) return plainAgent;
+  const proxy = getProxyForUrl(url);
+  return proxy ? (await import('./proxy-agent.js')).proxyAgent(proxy) : tlsAgent;
+}
+
+export async function send(url: string, init: RequestInit): Promise<Response> {
+  return fetch(url, { ...init, redirect: init.redirect ?? 'manual', agent: await agentFor(url) });
+}
