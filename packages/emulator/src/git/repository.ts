@@ -56,6 +56,8 @@ export class Repository {
   connected: boolean;
   mergeMethods: MergeMethod[];
   rules: Record<string, BranchRules>;
+  /** Nothing is ever pruned here, so these need no second look. */
+  private readonly knownCommits = new Set<string>();
 
   /** With `branchNames`, it is only a name: there is no git repository at `path`. */
   constructor(
@@ -115,8 +117,10 @@ export class Repository {
   /** The commit that `ref` names, if any. */
   async resolve(ref: string): Promise<string | undefined> {
     if (!this.hasGit) return (await this.branches()).get(ref);
+    if (this.knownCommits.has(ref)) return ref;
     const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
-    return (await this.git(args, { allow: [1, 128] })) || undefined;
+    const id = (await this.git(args, { allow: [1, 128] })) || undefined;
+    return id && this.remember(id);
   }
 
   async head(ref = this.defaultBranch): Promise<string> {
@@ -166,8 +170,14 @@ export class Repository {
   }
 
   /** Writes a commit that no branch points to. */
-  writeCommit(spec: CommitSpec): Promise<string> {
-    return this.git(['fast-import', '--quiet'], { input: commitStream(spec, this.world.now()) });
+  async writeCommit(spec: CommitSpec): Promise<string> {
+    const input = commitStream(spec, this.world.now());
+    return this.remember(await this.git(['fast-import', '--quiet'], { input }));
+  }
+
+  private remember(commit: string): string {
+    this.knownCommits.add(commit);
+    return commit;
   }
 
   async setBranch(branch: string, ref: string): Promise<void> {
