@@ -43,9 +43,10 @@ async function onStage<Value>(seed: string, use: (stage: Stage) => Promise<Value
 }
 
 async function runSuite(suite: Suite, inventory: Entry[], options: RunOptions): Promise<Row[]> {
-  const wanted = suite.jobs.flatMap(({ name: job, ways }, index) =>
+  const wanted = suite.jobs.flatMap(({ name: job, ways, alone }, index) =>
     ways.flatMap((way) =>
       subjectsFor(way, inventory)
+        .filter(({ peer }) => !(alone && peer))
         .map((subject) => ({
           index,
           subject,

@@ -109,10 +109,7 @@ export async function takeInventory(
 export function subjectsFor(way: string, inventory: Entry[]): Subject[] {
   if (way.startsWith('git ')) return [gitSubject(way)];
 
-  // A peer's command of the same name would do the work that a dry run only plans.
-  const entries = inventory.filter(
-    ({ name, peer }) => name === commandOf(way) && !(peer && way.includes('--dry-run')),
-  );
+  const entries = inventory.filter(({ name }) => name === commandOf(way));
   if (entries.every(({ peer }) => peer))
     throw new Error(`A scenario names "${way}", which does not exist.`);
   return entries.map((entry) => entry.subject(way));

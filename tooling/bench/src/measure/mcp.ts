@@ -7,6 +7,8 @@ import type { Outcome } from './spawn.js';
 
 export interface Host {
   tools: string[];
+  /** From the start of the process to its list of tools. */
+  readyMs: number;
   call(name: string, input: Record<string, unknown>): Promise<Outcome>;
   close(): Promise<void>;
 }
@@ -24,12 +26,16 @@ export async function connect(
     ...(hasToolsets ? ['--toolsets', 'core,legacy,land'] : []),
   ];
   const client = new Client({ name: 'benchmark', version: '1.0.0' });
-  await client.connect(
+  const connecting = client.connect(
     new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: 'ignore' }),
   );
+  // The fork is over by now, as it is when a command's time starts.
+  const spawned = performance.now();
+  await connecting;
   const { tools } = await client.request({ method: 'tools/list' }, ListToolsResultSchema);
   return {
     tools: tools.map(({ name }) => name),
+    readyMs: performance.now() - spawned,
     call: async (name, input) => {
       const start = performance.now();
       const { content, isError } = await client.request(

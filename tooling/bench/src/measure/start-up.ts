@@ -59,12 +59,10 @@ async function timeHelp(program: Program, person: Person): Promise<number> {
 }
 
 async function timeToolList(program: Program, person: Person): Promise<number> {
-  const start = performance.now();
   const host = await connect(program, person, false);
-  const ms = performance.now() - start;
   await host.close();
   if (host.tools.length === 0) throw new Error(`${program.path} lists no tools.`);
-  return ms;
+  return host.readyMs;
 }
 
 /** Each start is paired with one of bare Node, so that a busy moment affects both. */

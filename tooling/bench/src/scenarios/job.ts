@@ -27,13 +27,15 @@ export interface Job<Scene> {
   name: string;
   /** Command lines, MCP tool names and handler names that all do this job. */
   ways: string[];
+  /** Runs no peer: only our own figures are of interest. */
+  alone?: boolean;
   /** Called before each run. The sessions that it adds are deleted afterwards. */
   given: (scene: Scene, person: Person) => Trial | Promise<Trial>;
 }
 
 export interface Suite {
   name: string;
-  jobs: { name: string; ways: string[] }[];
+  jobs: Omit<Job<unknown>, 'given'>[];
   /** Seeds the stage, and returns the `given` of the job at an index. */
   open(stage: Stage): Promise<(index: number, person: Person) => Promise<Trial>>;
 }
@@ -52,3 +54,8 @@ export function suite<Scene>(
     },
   };
 }
+
+export const SLOW_NETWORK = { latencyMs: 100, gitLatencyMs: 100 };
+
+/** For a suite or a job that has nothing to add to what it is given. */
+export const asSeeded = <Scene>(scene: Scene): Scene => scene;

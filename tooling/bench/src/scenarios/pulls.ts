@@ -168,7 +168,7 @@ export const PULL_JOBS: Job<Account>[] = [
     given: () => ({
       input: { repo: REPO },
       exitCodes: HELD,
-      shows: ['"finished":true', '"ready"'],
+      shows: ['"testRuns":0', '"ready"'],
     }),
   },
   {

@@ -71,6 +71,7 @@ export const TASK_JOBS: Job<Account>[] = [
   },
   {
     name: 'Preview a batch',
+    alone: true,
     ways: ['jules-dispatch batch {folder} --dry-run', 'PreviewHandler'],
     given: (account, person) => ({
       ...batchOf(account, person, account.size.batch),

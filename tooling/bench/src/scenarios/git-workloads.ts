@@ -1,68 +1,8 @@
-import { generatePatch, type Pull, type Repository, type Session } from '@jules-kit/emulator';
-import { NOTES, openJulesPull, REPO } from '../world/account.js';
+import type { Pull, Repository } from '@jules-kit/emulator';
+import { openJulesPull, REPO } from '../world/account.js';
 import { times } from '../world/random.js';
 import type { Stage } from '../world/stage.js';
-import { type Job, type Suite, suite, type Trial } from './job.js';
-import { batchOf } from './tasks.js';
-
-const SLOW_NETWORK = { latencyMs: 100, gitLatencyMs: 100 };
-const FINISH_AFTER_MS = 30_000;
-
-function withNotes(stage: Stage): Stage {
-  stage.emulator.addSource(NOTES);
-  return stage;
-}
-
-/** Working sessions whose activities are 20 s apart, three in four with a 9 kB patch. */
-function working({ emulator, random }: Stage, count: number, activities: number): Session[] {
-  const patch = generatePatch(9000, `${random.word()}.ts`);
-  const seed = {
-    repo: NOTES,
-    state: 'IN_PROGRESS',
-    activities,
-    patch,
-    baseCommitId: '1'.repeat(40),
-  } as const;
-  const sessions = times(count, () =>
-    emulator.jules.addSession({ ...seed, title: `Task ${random.word()}` }),
-  );
-  // The emulator makes a log when it is first read, which is no part of a client's time.
-  return sessions.filter((session) => session.activities.length === activities);
-}
-
-function monitoring(stage: Stage, wait: boolean): Trial {
-  const { jules } = stage.emulator;
-  const sessions = working(stage, 50, 300);
-  const sessionIds = sessions.map(({ id }) => id);
-  const first = { input: { sessionIds }, settings: SLOW_NETWORK, shows: sessionIds };
-  if (!wait) return first;
-  const finish = (): void => {
-    for (const session of sessions) {
-      jules.addActivity(session, { sessionCompleted: {} });
-      jules.setState(session, 'COMPLETED');
-    }
-  };
-  return {
-    ...first,
-    warmUp: first.input,
-    input: { sessionIds, wait },
-    during: () => {
-      const timer = setTimeout(finish, FINISH_AFTER_MS);
-      return () => clearTimeout(timer);
-    },
-    shows: [...sessionIds, '"stillRunning":[]'],
-  };
-}
-
-function interacting(stage: Stage, again: boolean): Trial {
-  const input = { sessionId: working(stage, 1, 1000)[0]?.id };
-  return {
-    input,
-    warmUp: again ? input : undefined,
-    settings: SLOW_NETWORK,
-    shows: ['Finished step 998'],
-  };
-}
+import { asSeeded, type Job, SLOW_NETWORK, type Suite, suite, type Trial } from './job.js';
 
 /** A session and its base change the same 30 files, and clash in ten. */
 async function overlap({ emulator, random }: Stage): Promise<Trial> {
@@ -122,17 +62,6 @@ async function fiftyChanges({ emulator, random }: Stage): Promise<Trial> {
   return { input, warmUp: input, exitCodes: [6], shows: ['"total":1225'] };
 }
 
-function manySessions({ emulator, random }: Stage): Trial {
-  const patch = generatePatch(50_000, `${random.word()}.ts`);
-  const seed = (): object => ({
-    title: `Task ${random.word()}`,
-    prompt: random.lines(5).join(''),
-    patch,
-  });
-  const sessions = times(2500, () => emulator.jules.addSession(seed()));
-  return { shows: [...sessions.slice(0, 1), ...sessions.slice(-1)].map(({ id }) => id) };
-}
-
 async function openPulls(
   stage: Stage,
   edits: (Record<string, string> | undefined)[],
@@ -183,64 +112,10 @@ function running({ cloneUrl }: Repository, command: string): Trial {
   return { input, warmUp: { ...input, command: 'true' }, shows: ['HTTP 200'] };
 }
 
-const asSeeded = (trial: Trial): Trial => trial;
 const LAND = 'jules-merge land --repo {repo} --test {test} --merge {sandbox} --json';
-const BATCH = ['jules-dispatch batch {folder} --parallel 10 --json', 'DispatchHandler'];
 
-/** The workloads that have goals of their own, each on an account that holds nothing else. */
-export const WORKLOADS: Suite[] = [
-  suite('workload', withNotes, [
-    { name: 'First monitor', ways: ['jules_monitor'], given: (stage) => monitoring(stage, false) },
-    { name: 'Then wait 30 s', ways: ['jules_monitor'], given: (stage) => monitoring(stage, true) },
-    {
-      name: '1,000 activities',
-      ways: ['jules_interact'],
-      given: (stage) => interacting(stage, false),
-    },
-    {
-      name: '1,000 activities again',
-      ways: ['jules_interact'],
-      given: (stage) => interacting(stage, true),
-    },
-    {
-      name: '100 tasks at 100 ms',
-      ways: BATCH,
-      given: (stage, person) => ({ ...batchOf(stage, person, 100), settings: SLOW_NETWORK }),
-    },
-    {
-      name: '500 tasks',
-      ways: ['DispatchHandler'],
-      given: (stage, person) => batchOf(stage, person, 500),
-    },
-    {
-      name: '5,000 tasks',
-      ways: ['DispatchHandler'],
-      given: (stage, person) => batchOf(stage, person, 5000),
-    },
-    {
-      name: '45 pull requests',
-      ways: ['jules prs list --repo {repo} --json'],
-      given: async (stage) => {
-        const { fullName: repo } = stage.emulator.addSource(`acme/${stage.random.word()}`);
-        const opened = await Promise.all(times(45, () => openJulesPull(stage, repo, undefined)));
-        return { input: { repo }, shows: opened.map(({ pull }) => pull.title) };
-      },
-    },
-    {
-      name: '16 with a clash and a bad pair',
-      ways: [LAND],
-      given: landing(
-        [
-          { 'shared.ts': 'one\n' },
-          { 'shared.ts': 'two\n' },
-          { left: 'left\n' },
-          { right: 'right\n' },
-        ],
-        12,
-      ),
-    },
-    { name: '50 good pull requests', ways: [LAND], given: landing([], 50) },
-  ]),
+/** Workloads with goals of their own, on real repositories. */
+export const GIT_WORKLOADS: Suite[] = [
   suite('workload', overlap, [
     {
       name: '30 overlapping files',
@@ -258,16 +133,21 @@ export const WORKLOADS: Suite[] = [
       given: asSeeded,
     },
   ]),
-  suite('workload', manySessions, [
+  suite('workload', asSeeded, [
     {
-      name: '2,500 sessions with patches',
-      ways: [
-        'jules sessions list --json',
-        'jules sessions list --json --full',
-        'ListSessionsHandler',
-      ],
-      given: asSeeded,
+      name: '16 with a clash and a bad pair',
+      ways: [LAND],
+      given: landing(
+        [
+          { 'shared.ts': 'one\n' },
+          { 'shared.ts': 'two\n' },
+          { left: 'left\n' },
+          { right: 'right\n' },
+        ],
+        12,
+      ),
     },
+    { name: '50 good pull requests', ways: [LAND], given: landing([], 50) },
   ]),
   suite('workload', longHistory, [
     {
