@@ -1,21 +1,20 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPOSITORY_ROOT } from '@jules-kit/e2e';
 import { app as jules } from '../../../../apps/jules/src/app.js';
 import { app as dispatch } from '../../../../apps/jules-dispatch/src/app.js';
 import { app as merge } from '../../../../apps/jules-merge/src/app.js';
 
-const PAGES = execFileSync(
-  'git',
-  ['ls-files', '--cached', '--others', '--exclude-standard', '*.md'],
-  {
-    cwd: REPOSITORY_ROOT,
-    encoding: 'utf8',
-  },
-)
-  .split('\n')
-  .filter(Boolean);
+const within = (folder, options) =>
+  readdirSync(join(REPOSITORY_ROOT, folder), options).map((path) => `${folder}/${path}`);
+
+const PAGES = [
+  'README.md',
+  ...within('docs', { recursive: true }),
+  ...['apps', 'packages']
+    .flatMap((folder) => within(folder))
+    .map((folder) => `${folder}/README.md`),
+].filter((page) => page.endsWith('.md') && existsSync(join(REPOSITORY_ROOT, page)));
 
 /** Every fenced block in one of the languages, named for its page and line. */
 export function blocksIn(...languages) {
