@@ -213,3 +213,17 @@ describe('the key', () => {
     expect(() => new JulesClient({ apiKey: 'one\r\ntwo' })).toThrow(/line break/);
   });
 });
+
+it('tells apart activities that have no id and no name', async () => {
+  const activities = ['One', 'Two'].map((agentMessage) => ({
+    createTime: '2026-03-28T10:15:30Z',
+    agentMessaged: { agentMessage },
+  }));
+  const { baseUrl } = await serve((_request, response) =>
+    response.end(JSON.stringify({ activities })),
+  );
+  const client = new JulesClient({ apiKey: 'key', baseUrl });
+  const read = await client.logs.recent({ id: 'sess_abc' }, { count: 5 });
+  expect(read).toMatchObject(activities);
+  expect(new Set(read.map(({ id }) => id)).size).toBe(2);
+});

@@ -1,5 +1,7 @@
+import { digest } from '@jules-kit/core';
 import * as z from 'zod';
 import {
+  ACTIVITY_KINDS,
   type Activity,
   ActivitySchema,
   type Session,
@@ -15,8 +17,17 @@ function idFromName(resource: unknown): unknown {
   return { ...resource, id: resource.name.split('/').at(-1) };
 }
 
+/** An activity with neither is known by its time and its words, which every mask keeps. */
+function activityWithId(activity: unknown): unknown {
+  if (typeof activity !== 'object' || activity === null) return activity;
+  if ('id' in activity || 'name' in activity) return idFromName(activity);
+  const fields = new Map(Object.entries(activity));
+  const content = ['createTime', ...ACTIVITY_KINDS].map((key): unknown => fields.get(key));
+  return content.some(Boolean) ? { ...activity, id: digest(content) } : activity;
+}
+
 export const SessionReply: z.ZodType<Session> = z.preprocess(idFromName, SessionSchema);
-export const ActivityReply: z.ZodType<Activity> = z.preprocess(idFromName, ActivitySchema);
+export const ActivityReply: z.ZodType<Activity> = z.preprocess(activityWithId, ActivitySchema);
 export const EmptyReply: z.ZodType<object> = z.object({});
 
 export interface SessionPage {
