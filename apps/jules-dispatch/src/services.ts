@@ -1,5 +1,12 @@
 import { parseRepository, repositoryKey, validate } from '@jules-kit/core';
-import { Ledger, PlanTasksHandler, type TaskDefaults, TaskSchema } from '@jules-kit/dispatch';
+import {
+  expandBatches,
+  isBatchName,
+  Ledger,
+  PlanTasksHandler,
+  type TaskDefaults,
+  TaskSchema,
+} from '@jules-kit/dispatch';
 import type { JulesClient } from '@jules-kit/jules-client';
 import { type Context, connectJules } from '@jules-kit/terminal';
 import { plannerProviders } from './planner-settings.js';
@@ -27,14 +34,25 @@ export async function taskDefaults(context: Context): Promise<TaskDefaults> {
   return validate(schema, given, ([field = '']) => VARIABLES[field] ?? '');
 }
 
-export function ledgerOf(context: Context, client: JulesClient): Ledger {
-  return new Ledger(context.folders.state, client);
+export function ledgerOf({ folders, signal }: Context, client: JulesClient): Promise<Ledger> {
+  return Ledger.open(folders.state, client, { signal });
 }
 
-/** What dispatching needs. It makes no request and writes no file. */
+/** The sessions behind a mix of session ids and batch names. */
+export async function sessionsNamed(
+  names: string[],
+  context: Context,
+  client: JulesClient,
+): Promise<ReturnType<typeof expandBatches>> {
+  if (!names.some(isBatchName)) return { sessionIds: [...new Set(names)], unsent: 0 };
+  return expandBatches(await ledgerOf(context, client), names);
+}
+
+/** What dispatching needs. */
 export async function connect(context: Context): Promise<Services> {
   const client = await connectJules(context);
-  return { client, ledger: ledgerOf(context, client), defaults: await taskDefaults(context) };
+  const defaults = await taskDefaults(context);
+  return { client, defaults, ledger: await ledgerOf(context, client) };
 }
 
 /** The project's tracked files, unless it is a checkout of some other repository. */

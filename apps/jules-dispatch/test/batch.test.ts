@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempFolder } from '@jules-kit/e2e';
 import { describe, expect, test } from 'vitest';
@@ -164,6 +164,14 @@ describe('batch', () => {
     expect(prompts()).toHaveLength(4);
   });
 
+  test('a rotated key goes on with what the earlier one sent', async () => {
+    const { run, runJson, user } = await project({ 'tasks/a.yaml': yamlOf(2) });
+    await run(['batch']);
+    const ledgers = join(user.env.XDG_STATE_HOME, 'jules-kit', 'ledger');
+    renameSync(join(ledgers, readdirSync(ledgers)[0]), join(ledgers, 'earlier-key'));
+    expect((await runJson(['batch'])).summary.reused).toBe(2);
+  });
+
   test('an unwritable ledger stops it before anything is sent', async () => {
     const { run, bodies, user } = await project({ 'tasks/a.yaml': yamlOf(2) });
     writeFileSync(user.env.XDG_STATE_HOME, '');
@@ -214,6 +222,15 @@ describe('quotas', () => {
       completed: { length: 2 },
     });
     expect((await run(['wait', 'batch-0'])).exitCode).toBe(3);
+  });
+
+  test('a --wait that ends on a question says how to go on without new sessions', async () => {
+    const agent = () => ({ question: 'Which?' });
+    const { run } = await project({ 'tasks/a.yaml': yamlOf(1) }, { agent, workMs: 0 });
+    expect(await run(['batch', '--wait', '--interval', '1000'])).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringContaining('Go on with: jules-dispatch wait batch-'),
+    });
   });
 
   test('--wait stops after --quota-wait, and lists who holds the slots', async () => {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unwrap } from '@jules-kit/core';
 import { DispatchHandler, Ledger, PreviewHandler, TaskStarter } from '@jules-kit/dispatch';
@@ -244,6 +244,34 @@ describe('sending the same tasks again', () => {
     expect((await send(tasksUpTo(2), { again: true })).summary.reused).toBe(1);
     expect((await send(tasksUpTo(2), { again: true })).summary.reused).toBe(0);
     expect(prompts()).toHaveLength(6);
+  });
+
+  test('a batch takes over the session that was forced for its unknown task', async () => {
+    const { emulator, send, prompts } = await account();
+    emulator.faults.add({ ...CREATE, kind: 'drop', skip: 1 });
+    emulator.faults.add({ method: 'GET', times: Infinity });
+    expect((await send(tasksUpTo(2), { parallel: 1 })).summary.unknown).toBe(1);
+    await send([task(1)], { again: true });
+    expect((await send(tasksUpTo(2))).summary.reused).toBe(2);
+    expect(prompts()).toEqual(['Do 0', 'Do 1']);
+  });
+
+  test("a new key gets its account's ledger, and another account's key does not", async () => {
+    const { stateDir, connect, first } = await cutShort();
+    const { client, ledger } = connect();
+    const batchesOf = async (client) => (await Ledger.open(stateDir, client)).batches.all();
+    const earlierKey = join(stateDir, 'ledger', 'earlier-key');
+    renameSync(ledger.folder, earlierKey);
+    const found = await Promise.all([client, client].map(batchesOf));
+    expect(found.flat().map(({ id }) => id)).toEqual([first.batchId, first.batchId]);
+
+    const stranger = await account();
+    stranger.emulator.jules.addSession({ id: '1' });
+    expect(await batchesOf(stranger.connect().client)).toEqual([]);
+
+    rmSync(earlierKey, { recursive: true });
+    await (await Ledger.open(stateDir, client)).checkWritable();
+    expect(await batchesOf(client)).toEqual([]);
   });
 
   test('the spelling of a source is not identity; the source, gate and account are', async () => {

@@ -43,7 +43,13 @@ function service() {
 test('two processes that open the same tasks get one batch', () =>
   atEveryStep((open) => ({
     work: ({ batches }) =>
-      batches.open({ fingerprints: ['a', 'b'], label: '', again: true, hasEnded: () => true }),
+      batches.open({
+        fingerprints: ['a', 'b'],
+        label: '',
+        again: true,
+        hasSession: () => false,
+        hasEnded: () => true,
+      }),
     check: (first, second) => expect([first, second]).toEqual([...open().batches.all(), first]),
   })));
 

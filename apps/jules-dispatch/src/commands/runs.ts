@@ -5,11 +5,11 @@ import { ledgerOf } from '../services.js';
 
 export default defineCommand({
   args: ListBatchesInputSchema,
-  details: 'Reads only the ledger. Give a batch id to status or wait to see its sessions.',
+  details: 'Give a batch id to status or wait to see its sessions.',
   examples: ['jules-dispatch runs'],
   async run(args, context) {
     const { out } = context;
-    const ledger = ledgerOf(context, await connectJules(context));
+    const ledger = await ledgerOf(context, await connectJules(context));
     const { runs } = unwrap(await new ListBatchesHandler(ledger).execute(args));
     if (context.json) return out.json({ runs });
     if (runs.length === 0) return out.line('No batches in the last 30 days.');

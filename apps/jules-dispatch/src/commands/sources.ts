@@ -17,7 +17,7 @@ export default defineCommand({
     const rows = sources.map(({ name, githubRepo }) => [
       name,
       githubRepo?.defaultBranch?.displayName ?? '',
-      githubRepo?.isPrivate ? 'private' : 'public',
+      githubRepo ? (githubRepo.isPrivate ? 'private' : 'public') : '',
     ]);
     return out.table(rows, { header: ['SOURCE', 'DEFAULT BRANCH', 'VISIBILITY'] });
   },

@@ -1,5 +1,4 @@
 import { MAX_TIMER_MS, plural, unwrap, writeFileSafely } from '@jules-kit/core';
-import { expandBatches } from '@jules-kit/dispatch';
 import {
   IntervalSchema,
   type JulesClient,
@@ -11,7 +10,7 @@ import {
 import { type Context, connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { SessionsOrBatchesSchema } from '../flags.js';
-import { ledgerOf } from '../services.js';
+import { sessionsNamed } from '../services.js';
 import { printSessions, sessionProgress } from '../views/sessions.js';
 
 const ArgsSchema = z.object({
@@ -79,7 +78,7 @@ export default defineCommand({
     const { out, signal } = context;
     const client = await connectJules(context);
     const names = [...(args.sessions ?? []), ...(args.ids ?? [])];
-    const { sessionIds, unsent } = expandBatches(ledgerOf(context, client), names);
+    const { sessionIds, unsent } = await sessionsNamed(names, context, client);
     // Counting reads each log from its start, and only JSON shows the count.
     const countActivities = context.json || args.output !== undefined;
     const printJson = (rows: SessionRow[]): void => {

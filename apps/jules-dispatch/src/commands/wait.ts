@@ -1,9 +1,8 @@
 import { KitError, plural, shortDuration, unwrap } from '@jules-kit/core';
-import { expandBatches } from '@jules-kit/dispatch';
 import { IntervalSchema, MonitorHandler, MonitorInputSchema } from '@jules-kit/jules-client';
 import { connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
 import { SessionsOrBatchesSchema } from '../flags.js';
-import { ledgerOf } from '../services.js';
+import { sessionsNamed } from '../services.js';
 import { printSessions, sessionProgress } from '../views/sessions.js';
 
 export default defineCommand({
@@ -18,7 +17,7 @@ export default defineCommand({
   async run({ sessions: names, interval, timeout, failFast }, context) {
     const { out, signal } = context;
     const client = await connectJules(context);
-    const { sessionIds, unsent } = expandBatches(ledgerOf(context, client), names);
+    const { sessionIds, unsent } = await sessionsNamed(names, context, client);
     const goOn = 'Send the same tasks again with --wait to go on.';
     if (sessionIds.length === 0) {
       throw new KitError('NO_IDS', 'No task of that batch has a session yet.', {

@@ -1,4 +1,4 @@
-import { invalid, unwrap } from '@jules-kit/core';
+import { invalid, isKitError, KitError, unwrap } from '@jules-kit/core';
 import { checkTarget, ListBatchesHandler, NO_SOURCE } from '@jules-kit/dispatch';
 import { FIELDS, type JulesClient } from '@jules-kit/jules-client';
 import { type Context, connectJules, describeOrigin, findJulesKey } from '@jules-kit/terminal';
@@ -60,22 +60,28 @@ export async function accountChecks(context: Context): Promise<Check[]> {
   const connectivity = await check(
     'api_connectivity',
     async () => {
-      await client.listSources({ pageSize: 1, fields: FIELDS.sourceBrief, signal });
-      return 'Jules accepts the key.';
+      try {
+        await client.listSources({ pageSize: 1, fields: FIELDS.sourceBrief, signal });
+        return 'Jules accepts the key.';
+      } catch (error) {
+        // The usual advice for a 404 is about ids, and here the address is at fault.
+        throw isKitError(error, 'NOT_FOUND') ? new KitError(error.code, error.message) : error;
+      }
     },
     { fix: 'Check the network and JULES_BASE_URL.' },
   );
+  if (connectivity.status !== 'pass') return [key, configuration, connectivity];
+
   const ledger = await check(
     'ledger',
     async () => {
-      const found = ledgerOf(context, client);
+      const found = await ledgerOf(context, client);
       await found.checkWritable();
       unwrap(await new ListBatchesHandler(found).execute({ limit: 1 }));
       return `Writable, in ${found.folder}.`;
     },
     { fix: 'Set XDG_STATE_HOME to a writable folder.' },
   );
-  const canAsk = connectivity.status === 'pass' && configuration.status === 'pass';
-  const targets = canAsk ? await targetChecks(client, context) : [];
+  const targets = configuration.status === 'pass' ? await targetChecks(client, context) : [];
   return [key, configuration, connectivity, ...targets, ledger];
 }

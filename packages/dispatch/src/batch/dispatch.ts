@@ -1,4 +1,10 @@
-import { type ExecuteOptions, type Failure, Handler, MAX_TIMER_MS } from '@jules-kit/core';
+import {
+  Deadline,
+  type ExecuteOptions,
+  type Failure,
+  Handler,
+  MAX_TIMER_MS,
+} from '@jules-kit/core';
 import { IntervalSchema, type JulesClient, type SessionRow } from '@jules-kit/jules-client';
 import * as z from 'zod';
 import type { Ledger } from '../ledger/ledger.js';
@@ -81,9 +87,8 @@ export class DispatchHandler extends Handler<
     const services = { client: this.client, ledger: this.ledger };
     const tasks = batchTasksOf(input, this.defaults);
     const deadline = this.client.clock.now() + (input.budgetMs ?? Infinity);
-    const overdue = new AbortController();
-    const timer = input.budgetMs && setTimeout(() => overdue.abort(), input.budgetMs);
-    const stop = AbortSignal.any([overdue.signal, ...(signal ? [signal] : [])]);
+    const budget = new Deadline(input.budgetMs, signal);
+    const stop = budget.signal;
     let run: BatchRun | undefined;
     let stopped: Failure | undefined;
     try {
@@ -98,7 +103,7 @@ export class DispatchHandler extends Handler<
       if (!stop.aborted) throw error;
       stopped = signal?.aborted ? INTERRUPTED : OUT_OF_TIME;
     } finally {
-      clearTimeout(timer);
+      budget.clear();
     }
     // A caller that gave up will not see these results, so its next call has to resume.
     if (!signal?.aborted) run?.record();

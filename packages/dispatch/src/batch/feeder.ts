@@ -87,8 +87,7 @@ export class Feeder {
     const target = `${task.source} ${task.branch}`;
     const known = this.#unknownTargets.get(target);
     if (known) return { status: 'failed', error: known };
-    // A signal of its own keeps the listeners on any one signal few.
-    const outcome = await this.starter.start(key, task, { signal: AbortSignal.any([signal]) });
+    const outcome = await this.starter.start(key, task, { signal });
     if (outcome.status === 'dispatched') {
       this.#faults = 0;
       return outcome;

@@ -59,12 +59,13 @@ export async function batchRequestFor(
   signal: AbortSignal | undefined,
 ): Promise<BatchRequest> {
   const others = tasks.length > 1 ? ` and ${plural(tasks.length - 1, 'other')}` : '';
+  const sessionOf = (key: string): string => ledger.once.receiptOf(key)?.id ?? '';
   const request = {
     fingerprints: tasks.map(({ fingerprint }) => fingerprint),
     label: label ?? oneLine(tasks[0]?.task.title ?? '', 60) + others,
     again,
+    hasSession: (key: string) => sessionOf(key) !== '',
   };
-  const sessionOf = (key: string): string => ledger.once.receiptOf(key)?.id ?? '';
   const inQuestion: string[] = [];
   const noteQuestion = (key: string): boolean => {
     inQuestion.push(sessionOf(key));

@@ -34,6 +34,9 @@ export type DispatchEvent =
   | { type: 'result'; result: DispatchResult; index: number; done: number; total: number }
   | { type: 'poll'; sessions: SessionRow[]; queued: number; obstacle?: Failure | undefined };
 
+const LOOK_AGAIN =
+  'Send the same tasks again to look once more. If it stays unknown, remove the task, or force a session for it alone with --again.';
+
 export function resultOf({ taskFile, task }: BatchTask, outcome?: StartOutcome): DispatchResult {
   const { title = '' } = task;
   const result = { taskFile, taskTitle: title, sessionId: '', sessionUrl: '', title };
@@ -43,9 +46,8 @@ export function resultOf({ taskFile, task }: BatchTask, outcome?: StartOutcome):
     return { ...result, ...session, ...(reused && { reused }) };
   }
   const { code, message, suggestion } = outcome.error;
-  const advice =
-    outcome.status === 'unknown' ? 'Send the same tasks again to find out.' : suggestion;
-  const error = [message, advice].filter(Boolean).join(' ');
+  const advice = outcome.status === 'unknown' ? LOOK_AGAIN : suggestion;
+  const error = advice ? `${message.replace(/[^.?!]$/, '$&.')} ${advice}` : message;
   return { ...result, status: outcome.status, error, errorCode: code };
 }
 

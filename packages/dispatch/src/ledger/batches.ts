@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { type Clock, digest, KitError, oneLine } from '@jules-kit/core';
 import * as z from 'zod';
 import type { Journal } from './journal.js';
@@ -24,6 +25,7 @@ export interface BatchRequest {
   fingerprints: string[];
   label: string;
   again: boolean;
+  hasSession(key: string): boolean;
   /** Whether the session that an earlier batch started under this key has ended. */
   hasEnded(key: string): boolean;
 }
@@ -41,15 +43,23 @@ export const isOpen = ({ finishedAt }: Batch): boolean => finishedAt === undefin
 function chooseBatch(history: Batch[], request: BatchRequest, now: number): Batch {
   const { fingerprints, label, again } = request;
   const identity = digest(fingerprints.toSorted());
-  const previous = history.findLast((batch) => batch.identity === identity);
-  // Even `again` resumes a batch of its own kind that was cut short, so that it can be repeated.
-  if (previous && isOpen(previous) && (previous.again || !again)) return previous;
-
   // Only a task's latest batch counts, or one that was abandoned would hold its tasks for good.
   const latest = new Map<string, { key: string; batch: Batch }>();
   for (const batch of history) {
     for (const [fingerprint, key] of batch.tasks) latest.set(fingerprint, { key, batch });
   }
+
+  const previous = history.findLast((batch) => batch.identity === identity);
+  // Even `again` resumes a batch of its own kind that was cut short, so that it can be repeated.
+  if (previous && isOpen(previous) && (previous.again || !again)) {
+    // A task that got no session here may have been forced since.
+    const tasks = previous.tasks.map(([fingerprint, key]): [string, string] => [
+      fingerprint,
+      request.hasSession(key) ? key : (latest.get(fingerprint)?.key ?? key),
+    ]);
+    return { ...previous, tasks };
+  }
+
   const sharedKey = (fingerprint: string): string | undefined => {
     const last = latest.get(fingerprint);
     return last && (isOpen(last.batch) || !request.hasEnded(last.key)) ? last.key : undefined;
@@ -81,8 +91,8 @@ export class Batches {
     const found = this.journal.get(name);
     if (typeof found === 'string') return this.find(found);
     if (found) return found;
-    throw new KitError('VALIDATION', `The ledger has no batch "${oneLine(name, 40)}".`, {
-      suggestion: 'See "jules-dispatch runs". Each API key has a ledger of its own.',
+    throw new KitError('VALIDATION', `This account's ledger has no batch "${oneLine(name, 40)}".`, {
+      suggestion: 'See "jules-dispatch runs".',
     });
   }
 
@@ -96,8 +106,9 @@ export class Batches {
     this.journal.update(() => {
       const batch = this.preview(request);
       id = batch.id;
+      const isRecorded = isDeepStrictEqual(this.journal.get(id), batch);
       // Every opening writes the same key, so that of two at once the second sees the first.
-      return { [LAST_BATCH]: id, ...(!this.journal.get(id) && { [id]: batch }) };
+      return { [LAST_BATCH]: id, ...(!isRecorded && { [id]: batch }) };
     });
     this.journal.renew(id);
     await this.journal.flush();

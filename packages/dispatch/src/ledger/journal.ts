@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { type Clock, KitError, systemClock, writeFileSafely } from '@jules-kit/core';
+import { type Clock, KitError, parseJson, systemClock, writeFileSafely } from '@jules-kit/core';
 import * as z from 'zod';
 import { JournalFile } from './journal-file.js';
 
@@ -34,14 +34,6 @@ const CheckpointSchema = z.object({
 
 const MARK_BYTES = 32;
 const MIN_CHECKPOINT_GAP_BYTES = 256 * 1024;
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Values by key in an append-only file, shared between processes. Each line names the revisions

@@ -1,6 +1,7 @@
 import {
   codeForStatus,
   type Clock,
+  Deadline,
   headerSecret,
   httpFetch,
   KitError,
@@ -141,7 +142,7 @@ export class Chat {
   ): Promise<{ status: number; text: string }> {
     const { apiKey, headers, timeoutMs } = this.options;
     const authorization = apiKey && `Bearer ${headerSecret(apiKey, "The planner's key")}`;
-    const timeout = AbortSignal.timeout(timeoutMs);
+    const timeout = new Deadline(timeoutMs, signal);
     try {
       const response = await httpFetch(this.#url.href, {
         method: 'POST',
@@ -152,17 +153,19 @@ export class Chat {
         },
         body: JSON.stringify(body),
         size: MAX_REPLY_BYTES,
-        signal: AbortSignal.any([timeout, ...(signal ? [signal] : [])]),
+        signal: timeout.signal,
       });
       return { status: response.status, text: await response.text() };
     } catch (error) {
       signal?.throwIfAborted();
-      const why = timeout.aborted ? 'timed out' : (systemCodeOf(error) ?? messageOf(error));
+      const why = timeout.passed ? 'timed out' : (systemCodeOf(error) ?? messageOf(error));
       const message = `No answer from the planner at ${this.#url.host}: ${why}.`;
-      throw new KitError(timeout.aborted ? 'TIMEOUT' : 'NETWORK_ERROR', message, {
+      throw new KitError(timeout.passed ? 'TIMEOUT' : 'NETWORK_ERROR', message, {
         recoverable: true,
         suggestion: 'Check LLM_BASE_URL and the network. For a slow model, raise LLM_TIMEOUT_MS.',
       });
+    } finally {
+      timeout.clear();
     }
   }
 
