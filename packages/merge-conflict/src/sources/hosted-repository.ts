@@ -167,9 +167,7 @@ export class HostedRepository {
   /** Oldest first. */
   async openPulls(base?: string): Promise<HostedPull[]> {
     const pulls = await this.call('list the pull requests', (where) =>
-      readAllPages(
-        async (paging) => (await this.octokit.rest.pulls.list({ ...where, ...paging, base })).data,
-      ),
+      readAllPages((paging) => this.octokit.rest.pulls.list({ ...where, ...paging, base })),
     );
     return pulls.map(toHostedPull).sort((a, b) => a.number - b.number);
   }

@@ -10,10 +10,10 @@ const MAX_SUMMARY = 2000;
 const PASSES = new Set<string | null>(['success', 'neutral', 'skipped']);
 
 async function readRuns(api: RepositoryApi, ref: string): Promise<ReportedCheck[]> {
-  const runs = await readAllPages(
-    async (paging) =>
-      (await api.octokit.checks.listForRef({ ...api.scope, ...paging, ref })).data.check_runs,
-  );
+  const runs = await readAllPages(async (paging) => {
+    const { data, headers } = await api.octokit.checks.listForRef({ ...api.scope, ...paging, ref });
+    return { data: data.check_runs, headers };
+  });
   // A run that was cancelled in favour of a newer one stays in the list.
   const current = runs.filter(
     ({ id, name, conclusion }) =>
@@ -29,11 +29,14 @@ async function readRuns(api: RepositoryApi, ref: string): Promise<ReportedCheck[
 }
 
 async function readStatuses(api: RepositoryApi, ref: string): Promise<ReportedCheck[]> {
-  const statuses = await readAllPages(
-    async (paging) =>
-      (await api.octokit.repos.getCombinedStatusForRef({ ...api.scope, ...paging, ref })).data
-        .statuses,
-  );
+  const statuses = await readAllPages(async (paging) => {
+    const { data, headers } = await api.octokit.repos.getCombinedStatusForRef({
+      ...api.scope,
+      ...paging,
+      ref,
+    });
+    return { data: data.statuses, headers };
+  });
   return statuses.map(({ context, state, description, target_url }) => ({
     name: context,
     state: state === 'pending' ? 'pending' : state === 'success' ? 'passing' : 'failing',

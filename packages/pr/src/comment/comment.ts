@@ -32,9 +32,7 @@ async function findComment(
   skip = 0,
 ): Promise<string | undefined> {
   const comments = await readAllPages(
-    async (paging) =>
-      (await api.octokit.issues.listComments({ ...api.scope, ...paging, issue_number: number }))
-        .data,
+    (paging) => api.octokit.issues.listComments({ ...api.scope, ...paging, issue_number: number }),
     Math.floor(skip / GITHUB_PAGE_SIZE) + 1,
   );
   return comments.slice(skip % GITHUB_PAGE_SIZE).find(({ body = '' }) => matches(body))?.html_url;

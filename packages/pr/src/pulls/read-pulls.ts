@@ -12,7 +12,7 @@ export async function readPulls(api: RepositoryApi, numbers: number[]): Promise<
   for (;;) {
     const page = nextPage([...missing], spans, lastPage);
     if (page === undefined) break;
-    const { pulls, pages } = await api.pullPage({ state: 'all', page });
+    const { data: pulls, pages } = await api.pullPage({ state: 'all', page });
     for (const pull of pulls) if (missing.delete(pull.number)) found.set(pull.number, pull);
     const onPage = pulls.map(({ number }) => number);
     if (pulls.length > 0)
@@ -33,9 +33,7 @@ export async function readPulls(api: RepositoryApi, numbers: number[]): Promise<
 
 /** Oldest first. */
 export async function readOpenPulls(api: RepositoryApi, base?: string): Promise<Pull[]> {
-  const pulls = await readAllPages(
-    async ({ page }) => (await api.pullPage({ state: 'open', page, base })).pulls,
-  );
+  const pulls = await readAllPages(({ page }) => api.pullPage({ state: 'open', page, base }));
   // One that is opened meanwhile pushes another onto a second page.
   const unique = new Map(pulls.map((pull) => [pull.number, pull]));
   return [...unique.values()].sort((a, b) => a.number - b.number);

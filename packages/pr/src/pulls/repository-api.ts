@@ -1,5 +1,6 @@
 import {
   GITHUB_PAGE_SIZE,
+  type ListReply,
   isKitError,
   parseRepository,
   type Repository,
@@ -57,12 +58,13 @@ export class RepositoryApi {
     state: 'open' | 'all';
     page: number;
     base?: string;
-  }): Promise<{ pulls: Pull[]; pages: number }> {
+  }): Promise<ListReply<Pull> & { pages: number }> {
     const paging = { ...query, per_page: GITHUB_PAGE_SIZE };
     const { data, headers } = await this.octokit.pulls.list({ ...this.scope, ...paging });
     const last = /[?&]page=(\d+)[^>]*>; rel="last"/.exec(headers.link ?? '')?.[1];
     return {
-      pulls: data.map(toPull),
+      data: data.map(toPull),
+      headers,
       pages: Number(last ?? (data.length < GITHUB_PAGE_SIZE ? query.page : Infinity)),
     };
   }

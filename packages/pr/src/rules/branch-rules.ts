@@ -27,9 +27,8 @@ function allows(rule: Rule, method: MergeMethod): boolean {
 }
 
 export async function readRulesets(api: RepositoryApi, branch: string): Promise<Rulesets> {
-  const read = readAllPages(
-    async (paging) =>
-      (await api.octokit.repos.getBranchRules({ ...api.scope, ...paging, branch })).data,
+  const read = readAllPages((paging) =>
+    api.octokit.repos.getBranchRules({ ...api.scope, ...paging, branch }),
   );
   // Older servers and private repositories on the free plan have no rulesets, and refuse the call.
   const rules = (await read.catch(ignoreOutOfSight)) ?? [];

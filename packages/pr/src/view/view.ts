@@ -31,18 +31,14 @@ export interface PullView extends PullDetail {
 const MAX_LOOKS = 2;
 
 async function readFiles(api: RepositoryApi, number: number): Promise<PullFile[]> {
-  return readAllPages(async (paging) => {
-    const { data } = await api.octokit.pulls.listFiles({
-      ...api.scope,
-      ...paging,
-      pull_number: number,
-    });
-    return data.map(({ filename, additions, deletions }) => ({
-      path: filename,
-      additions,
-      deletions,
-    }));
-  });
+  const files = await readAllPages((paging) =>
+    api.octokit.pulls.listFiles({ ...api.scope, ...paging, pull_number: number }),
+  );
+  return files.map(({ filename, additions, deletions }) => ({
+    path: filename,
+    additions,
+    deletions,
+  }));
 }
 
 async function checksOf(
