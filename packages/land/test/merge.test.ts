@@ -151,12 +151,28 @@ test('many missing reviews cost one more test run, and the approved pull request
   expect(merges(emulator).map(({ status }) => status)).toEqual([405, 200]);
 });
 
-test('refusals that GitHub does not announce never end the landing', async () => {
-  const { emulator, proposeFiles, land } = await shop();
-  await proposeFiles(6);
-  emulator.faults.add({ method: 'PUT', path: /merge$/, status: 405, message: 'No', times: 5 });
-  const report = await land({ merge: true }, judgeBy(failsWith()).runner);
-  expect(report).toMatchObject({ status: 'partial', outcomes: { 5: 'refused', 6: 'merged' } });
+test('a refusal that GitHub gives to every pull request is not tried on each', async () => {
+  const { repository, proposeFiles, land } = await shop();
+  await proposeFiles(5);
+  repository.mergeMethods = ['merge'];
+  const report = await land({ merge: true, method: 'squash' }, judgeBy(failsWith()).runner);
+  expect(report).toMatchObject({ status: 'partial', testRuns: 3, outcomes: { 5: 'refused' } });
+  expect(report.pullOf(1).hold?.message).toBe(
+    'was refused by GitHub: Squash merges are not allowed on this repository.',
+  );
+});
+
+test('a commit that slips in between two merges stops the second, and each costs three requests', async () => {
+  const { emulator, repository, proposeFiles, land } = await shop({ mergeableNullReads: 0 });
+  await proposeFiles(5);
+  beforeMerge(emulator, 1, () => repository.commit({ strict: 'x' }));
+  const report = await land({ merge: true }, judgeBy(failsWith(['strict', '2'])).runner);
+  expect(report).toMatchObject({ outcomes: { 1: 'merged', 2: 'tests_fail', 5: 'merged' } });
+  const requests = emulator.log.list({ service: 'github' });
+  const [fourth = 0, fifth = 0] = merges(emulator)
+    .slice(-2)
+    .map((merge) => requests.indexOf(merge));
+  expect(fifth - fourth).toBe(3);
 });
 
 test('a failure between merges reports the untested part, and the next landing needs no new test', async () => {

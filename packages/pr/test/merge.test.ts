@@ -53,7 +53,9 @@ describe('merging', () => {
   test('sends nothing for a conflict, a draft, another head, another base or a closed one', async () => {
     const { merge, repository, pull, puts, emulator } = await setUpMerge();
     expect((await merge({ headSha: 'a'.repeat(40) })).outcome).toBe('head_moved');
-    expect((await merge({ baseSha: 'a'.repeat(40) })).outcome).toBe('base_moved');
+    for (const base of [{ name: 'main', tree: 'a'.repeat(40) }, { name: 'release' }]) {
+      expect((await merge({ base: { ...base, mergeQueue: false } })).outcome).toBe('base_moved');
+    }
     pull.draft = true;
     expect((await merge()).outcome).toBe('blocked');
     pull.draft = false;

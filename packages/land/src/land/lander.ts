@@ -18,6 +18,7 @@ import type { TestRunner } from '../testing/runners.js';
 import { TestHistory } from '../testing/test-history.js';
 import { Tester } from '../testing/tester.js';
 import { Landing } from './landing.js';
+import type { Route } from './merger.js';
 import type { LandInput } from './schema.js';
 import type { LandEvent, LandReport } from './types.js';
 
@@ -67,12 +68,12 @@ export class Lander {
     const branchKey = digest(github.serverUrl, repositoryKey(host.repository), base.name);
     const turn = join(this.#options.stateDir, 'landings', branchKey);
     const land = async (): Promise<LandReport> => {
-      const method = await this.#method(host, base.name, input.method);
+      const route = await this.#route(host, base.name, input.method);
       const tester = await this.#tester(input, { host, turn, onEvent }, branchKey);
       const parts = {
         services: { ...this.services, messenger: this.messenger },
         host,
-        method,
+        route,
         tester,
         onEvent,
       };
@@ -99,15 +100,15 @@ export class Lander {
   }
 
   /** The method decides the tree, so it must be known before anything is tested. */
-  async #method(
+  async #route(
     { name: repo, signal }: HostedRepository,
     branch: string,
     asked?: MergeMethod,
-  ): Promise<MergeMethod> {
+  ): Promise<Route> {
     const handler = new BranchRulesHandler(this.services.github);
     const { mergeQueue, method } = unwrap(await handler.execute({ repo, branch }, { signal }));
     // A queue merges in its own way, and runs its own checks on the result.
-    return mergeQueue ? 'merge' : (asked ?? method);
+    return { branch, mergeQueue, method: mergeQueue ? 'merge' : (asked ?? method) };
   }
 
   async #tester(

@@ -1,14 +1,14 @@
 import { KitError, toFailure } from '@jules-kit/core';
 import type { NamedCommit } from '@jules-kit/git';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
-import type { MergeMethod, SessionPull } from '@jules-kit/pr';
-import { hold, idOf, numberOf } from '../plan/holds.js';
+import type { SessionPull } from '@jules-kit/pr';
+import { hold, numberOf } from '../plan/holds.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { changeSince, type Snapshot, type Sources, takeSnapshot } from '../plan/snapshot.js';
 import { passed } from '../testing/test-history.js';
 import type { Tester } from '../testing/tester.js';
 import { NoVerdict } from '../testing/trials.js';
-import { type Interruption, Merger, type Refusal } from './merger.js';
+import { type Interruption, Merger, type Route } from './merger.js';
 import type { LandInput } from './schema.js';
 import type { Hold, LandEvent, LandReport, PullReport } from './types.js';
 
@@ -18,7 +18,7 @@ const MAX_FRUITLESS_PLANS = 5;
 export interface LandingParts {
   services: Sources;
   host: HostedRepository;
-  method: MergeMethod;
+  route: Route;
   tester?: Tester;
   onEvent: (event: LandEvent) => void;
 }
@@ -31,7 +31,6 @@ function reportOf(pull: SessionPull, state: PullReport['state'], held?: Hold): P
 /** Plans and merges on one branch, and plans again whenever the facts change. */
 export class Landing {
   readonly #landed = new Map<number, PullReport>();
-  readonly #refusals: Refusal[] = [];
   readonly #merger: Merger;
   #snapshot: Snapshot;
   #plan?: Plan;
@@ -42,9 +41,9 @@ export class Landing {
     private readonly input: LandInput,
     base: NamedCommit,
   ) {
-    const { services, host, method, onEvent } = parts;
+    const { services, host, route, onEvent } = parts;
     this.#snapshot = { base, entries: [] };
-    this.#merger = new Merger(services.github, host, method, (number, state) => {
+    this.#merger = new Merger(services.github, host, route, (number, state) => {
       const entry = this.#snapshot.entries.find(({ pull }) => pull.number === number);
       if (entry) this.#landed.set(number, reportOf(entry.pull, state));
       onEvent({ type: state, number });
@@ -70,14 +69,14 @@ export class Landing {
   }
 
   async #land(): Promise<void> {
-    const { host, tester, method, onEvent } = this.parts;
+    const { host, tester, route, onEvent } = this.parts;
     const { merge, explain, allowUndo } = this.input;
     onEvent({ type: 'planning' });
     this.#snapshot = await this.#look(this.#snapshot.base);
     for (let fruitless = 0; ; ) {
       const snapshot = this.#withRefusals(this.#snapshot);
       const [landed, runs] = [this.#landed.size, tester?.runs];
-      const options = { tester, method, explain, allowUndo, proveBase: landed > 0 };
+      const options = { tester, method: route.method, explain, allowUndo, proveBase: landed > 0 };
       const plan = await host.withClone((git) => makePlan(git, snapshot, options));
       this.#plan = plan;
       this.#flaky ||= plan.flaky;
@@ -88,11 +87,10 @@ export class Landing {
       const changed = now && changeSince(snapshot, now);
       const interruption: Interruption | undefined = changed
         ? { because: changed }
-        : await this.#merger.merge(snapshot.base, plan.order);
+        : await this.#merger.merge(plan);
       if (!interruption) return;
-      const { because, refusals = [] } = interruption;
-      this.#refusals.push(...refusals);
-      if (this.#landed.size > landed || refusals.length > 0) fruitless = 0;
+      const { because, refused } = interruption;
+      if (this.#landed.size > landed || refused) fruitless = 0;
       else if (++fruitless === MAX_FRUITLESS_PLANS) {
         throw new KitError(
           'UNSETTLED',
@@ -115,9 +113,11 @@ export class Landing {
   }
 
   #withRefusals({ base, entries }: Snapshot): Snapshot {
-    const refusalOf = ({ number, headSha }: SessionPull): Hold | undefined =>
-      this.#refusals.find(({ id, head }) => id === idOf(number) && head === headSha)?.hold;
-    return { base, entries: entries.map((e) => ({ ...e, hold: e.hold ?? refusalOf(e.pull) })) };
+    const { refusals } = this.#merger;
+    return {
+      base,
+      entries: entries.map((e) => ({ ...e, hold: e.hold ?? refusals.holdOf(e.pull) })),
+    };
   }
 
   #pulls(): PullReport[] {

@@ -58,7 +58,7 @@ export function landSummary(report: LandReport): string[] {
       ? `${count('merged')} ${outOf} merged into ${base.name}${queued}.`
       : `${landing} ${outOf} would land on ${base.name}. Nothing was changed.`,
     tested && `The tests pass on the result, tree ${report.tree?.slice(0, 12)} (${runs}).`,
-    !tested && report.tree && 'The result was not tested.',
+    !tested && landing > 0 && 'The result was not tested.',
     flaky && 'The tests are flaky: they both passed and failed on one tree.',
   ].filter((line) => typeof line === 'string');
 }

@@ -8,7 +8,7 @@ import { RepositoryHandler } from '../pulls/repository-handler.js';
 import { sessionsOfPulls } from '../pulls/sessions.js';
 import { MergePullInputSchema, type MergeResult, mergePull } from './merge-pull.js';
 
-export const MergeJulesPullInputSchema = MergePullInputSchema.omit({ baseSha: true }).extend({
+export const MergeJulesPullInputSchema = MergePullInputSchema.omit({ base: true }).extend({
   force: z
     .boolean()
     .default(false)

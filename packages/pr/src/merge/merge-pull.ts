@@ -1,5 +1,5 @@
-import { isKitError, recode } from '@jules-kit/core';
-import type * as z from 'zod';
+import { BranchSchema, isKitError, recode } from '@jules-kit/core';
+import * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
 import { CommitIdSchema, type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';
@@ -17,7 +17,14 @@ export const MergePullInputSchema = PullInputSchema.extend({
   headSha: CommitIdSchema.optional().describe(
     'Merge only if the head is this commit; default: the head as first read',
   ),
-  baseSha: CommitIdSchema.optional().describe('Merge only if the base branch is at this commit'),
+  base: z
+    .object({
+      name: BranchSchema.describe('Merge only into this branch'),
+      tree: CommitIdSchema.optional().describe('Merge only while it holds this tree'),
+      mergeQueue: z.boolean().describe('Whether it has a merge queue'),
+    })
+    .optional()
+    .describe('The base branch as the caller has read it'),
   method: MergeMethodSchema.optional().describe('Default: the first that the repository allows'),
 });
 
@@ -32,8 +39,13 @@ const MAX_TRIES = 3;
 const MAX_LOOKS = 10;
 const METHOD_REFUSED = /(?:merges|merge commits) are not allowed|must not contain merge commits/i;
 
-async function chooseRoute(api: RepositoryApi, base: string, asked?: MergeMethod): Promise<Route> {
-  const { mergeQueue, methods } = await readRulesets(api, base);
+async function chooseRoute(
+  api: RepositoryApi,
+  branch: string,
+  { base, method: asked }: MergeRequest,
+): Promise<Route> {
+  if (base && asked) return base.mergeQueue ? 'queue' : [asked];
+  const { mergeQueue, methods } = await readRulesets(api, branch);
   if (mergeQueue) return 'queue';
   return asked ? [asked] : allowedMethods(api, methods);
 }
@@ -58,20 +70,21 @@ async function send(
   }
 }
 
-async function tipOf(api: RepositoryApi, branch: string): Promise<string> {
-  return (await api.octokit.git.getRef({ ...api.scope, ref: `heads/${branch}` })).data.object.sha;
+async function treeOf(api: RepositoryApi, branch: string): Promise<string> {
+  return (await api.octokit.repos.getBranch({ ...api.scope, branch })).data.commit.commit.tree.sha;
 }
 
 /** Merges `first` as it was read. After any failure the pull request is read before another try. */
 export async function mergePull(
   api: RepositoryApi,
   first: PullDetail,
-  { headSha = first.headSha, baseSha, method }: MergeRequest,
+  { headSha = first.headSha, base, method }: MergeRequest,
 ): Promise<MergeResult> {
+  if (base && base.name !== first.baseRef) return { ...BASE_MOVED, pull: first };
   const early = verdictFrom(first, headSha);
   if (early)
     return { ...early, ...(early.outcome === 'merged' && { alreadyMerged: true }), pull: first };
-  const route = await chooseRoute(api, first.baseRef, method);
+  const route = await chooseRoute(api, first.baseRef, { base, method });
   let pull = first;
   let failure: unknown;
   for (let tries = 0; ; tries++) {
@@ -86,7 +99,7 @@ export async function mergePull(
         suggestion: 'Try again: it cannot be merged twice.',
       });
     }
-    if (baseSha && baseSha !== (await tipOf(api, pull.baseRef))) return { ...BASE_MOVED, pull };
+    if (base?.tree && base.tree !== (await treeOf(api, base.name))) return { ...BASE_MOVED, pull };
     try {
       return { ...(await send(api, pull.number, headSha, route)), pull };
     } catch (error) {

@@ -1,0 +1,59 @@
+import type { HostedRepository, MergeStep } from '@jules-kit/merge-conflict';
+import type { GitHub, Pull } from '@jules-kit/pr';
+import { hold, idOf, numberOf } from '../plan/holds.js';
+import type { Hold } from './types.js';
+
+/** The values of `mergeable_state` that say a rule of the branch is not met. */
+const UNMET_RULES = ['blocked', 'behind'];
+/** So many refusals in the same words are about the repository, such as its merge methods. */
+const MAX_ALIKE = 3;
+const MAX_LOOKS = 4;
+
+/** The pull requests that GitHub does not merge. Finding each by a try would cost a test run apiece. */
+export class Refusals {
+  readonly #holds = new Map<string, { head: string; hold: Hold }>();
+  readonly #messages: string[] = [];
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly host: HostedRepository,
+  ) {}
+
+  holdOf({ number, headSha }: Pull): Hold | undefined {
+    const refusal = this.#holds.get(idOf(number));
+    return refusal?.head === headSha ? refusal.hold : undefined;
+  }
+
+  /**
+   * Also holds back those of `rest` that GitHub shows in the same state. That is not asked before
+   * a refusal, because it does not say whether this token is exempt from the rule.
+   */
+  async add({ id, head }: MergeStep, answer: string, rest: MergeStep[]): Promise<void> {
+    // Without the request, which differs for each pull request.
+    const message = answer.replace(/^GitHub answered \d+ to \S+ \S+: /, '');
+    this.#holds.set(id, { head, hold: hold('refused', `was refused by GitHub: ${message}`) });
+    this.#messages.push(message);
+    if (rest.length === 0) return;
+    const state = await this.#mergeableState(id);
+    const repeats = this.#messages.filter((earlier) => earlier === message).length;
+    if (!UNMET_RULES.includes(state) && repeats < MAX_ALIKE) return;
+    const alike = hold('refused', `was not tried, because GitHub would refuse it like ${id}`);
+    await Promise.all(
+      rest.map(async (step) => {
+        if ((await this.#mergeableState(step.id)) !== state) return;
+        this.#holds.set(step.id, { head: step.head, hold: alike });
+      }),
+    );
+  }
+
+  /** GitHub starts to work it out when it is first asked. */
+  async #mergeableState(id: string, look = 1): Promise<string> {
+    const { host, github } = this;
+    const { data } = await host.call(`read pull request ${id}`, (where) =>
+      host.octokit.pulls.get({ ...where, pull_number: numberOf(id) }),
+    );
+    if (data.mergeable !== null || look === MAX_LOOKS) return data.mergeable_state;
+    await github.pause(look, host.signal);
+    return this.#mergeableState(id, look + 1);
+  }
+}
