@@ -59,6 +59,7 @@ export const JOBS = [
     line: `jules prs view 1 --repo ${REPO}`,
     services: APIS,
     result: { changedFiles: 1, checks: { state: 'none' }, session: { sessionId: SESSION } },
+    withoutJules: { changedFiles: 1, sessionFailure: { recoverable: true } },
   },
   {
     line: `jules prs comment 1 --repo ${REPO} Thanks`,

@@ -86,6 +86,8 @@ async function expectSoundOutcome({ job, fault, place, lasting, silent, cause })
   // A write that may have been carried out is not sent again, so it may end in an error.
   const isWrite = struck && struck.service !== 'git' && struck.method !== 'GET';
   const mayFail = lasting || isWrite;
+  if (job.withoutJules && lasting && place.service === 'jules' && place.skip === 0)
+    return expectRightResult({ ...job, result: job.withoutJules }, world, run);
   if (!mayFail || run.exitCode === (job.exitCode ?? 0)) return expectRightResult(job, world, run);
   // On a slow machine, one of the short limits can pass before the fault is met.
   const orLimit = new RegExp(`${cause.source}|did not answer in time|timed out`, 'i');
