@@ -1,6 +1,7 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { attempt, writeFileSafely } from '@jules-kit/core';
+import { attempt } from '@jules-kit/core';
 import QuickLRU from 'quick-lru';
 import type * as z from 'zod';
 
@@ -37,8 +38,9 @@ export class SessionCache<Value> {
     const { folder } = this;
     if (!folder) return;
     await attempt(async () => {
-      const options = { private: true, durable: false };
-      await writeFileSafely(fileOf(folder, sessionId), JSON.stringify(value), options);
+      // An atomic write would cost more than the request before it, and a torn file is only a miss.
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeFileSync(fileOf(folder, sessionId), JSON.stringify(value), { mode: 0o600 });
       if (this.#swept) return;
       this.#swept = true;
       await sweepDaily(folder);
