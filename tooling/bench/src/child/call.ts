@@ -9,6 +9,10 @@ const input: unknown = JSON.parse(await text(process.stdin));
 const handler = await (PEER_CALLS[library]?.[name]?.() ??
   import('./handlers.js').then(({ handlerOf }) => handlerOf(library, name)));
 
+// Both sides load their HTTP client on first use, and loading is no part of a handler's time.
+const send = library in PEER_CALLS ? fetch : (await import('@jules-kit/core')).httpFetch;
+await (await send('data:,')).text();
+
 const events: unknown[] = [];
 const start = performance.now();
 const result = await handler.execute(input, { onEvent: (event) => events.push(event) });
