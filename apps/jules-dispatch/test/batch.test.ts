@@ -164,13 +164,18 @@ describe('batch', () => {
     expect(prompts()).toHaveLength(4);
   });
 
-  test('a rotated key goes on with what the earlier one sent', async () => {
-    const { run, runJson, user } = await project({ 'tasks/a.yaml': yamlOf(2) });
-    await run(['batch']);
-    const ledgers = join(user.env.XDG_STATE_HOME, 'jules-kit', 'ledger');
-    renameSync(join(ledgers, readdirSync(ledgers)[0]), join(ledgers, 'earlier-key'));
-    expect((await runJson(['batch'])).summary.reused).toBe(2);
-  });
+  test.each([['batch'], ['run', '--interval', '50']])(
+    'with a rotated key, %s goes on with what the earlier one sent',
+    async (...args) => {
+      const files = { 'tasks/a.yaml': `${yamlOf(1)}requirePlanApproval: true` };
+      const options = { repositories: { 'acme/shop': {} }, workMs: 0 };
+      const { run, prompts, user } = await project(files, options);
+      const { exitCode } = await run(args);
+      const ledgers = join(user.env.XDG_STATE_HOME, 'jules-kit', 'ledger');
+      renameSync(join(ledgers, readdirSync(ledgers)[0]), join(ledgers, 'earlier-key'));
+      expect([(await run(args)).exitCode, prompts()]).toEqual([exitCode, ['Do 0']]);
+    },
+  );
 
   test('an unwritable ledger stops it before anything is sent', async () => {
     const { run, bodies, user } = await project({ 'tasks/a.yaml': yamlOf(2) });

@@ -55,6 +55,11 @@ export class Lander {
     this.messenger = new Messenger(services.jules, this.ledger, options.secrets);
   }
 
+  /** Comes before any use of `ledger`, so that a new API key finds its account's records. */
+  async openLedger(signal?: AbortSignal): Promise<void> {
+    await Ledger.open(this.#options.stateDir, this.services.jules, { signal });
+  }
+
   requireRunner({ test }: Pick<LandInput, 'test'>): void {
     if (test && !this.services.tests) throw invalid('A test command needs a "tests" runner.');
   }
@@ -62,6 +67,7 @@ export class Lander {
   async land(input: LandInput, onEvent: Listener, signal?: AbortSignal): Promise<LandReport> {
     const { github } = this.services;
     this.requireRunner(input);
+    await this.openLedger(signal);
     const hosting = { ...this.#options, serverUrl: github.serverUrl };
     const host = new HostedRepository(await github.octokit(), input.repo, hosting, signal);
     let base = await host.branch(input.base);

@@ -55,6 +55,7 @@ export class RunHandler extends Handler<typeof RunInputSchema, RunReport, RunEve
     const sessionTasks = sessionTasksOf(input, defaults);
     const targets = await this.#targetsOf(sessionTasks, signal);
     checkBranches(input, targets);
+    await lander.openLedger(signal);
     const tasks = await openTasks(input, sessionTasks, ledger);
 
     const deadline = new Deadline(input.timeoutMs, signal);
