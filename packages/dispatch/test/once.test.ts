@@ -5,6 +5,7 @@ import { KitError } from '@jules-kit/core';
 import { Ledger } from '@jules-kit/dispatch';
 import { tempFolder, testClock } from '@jules-kit/e2e';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
 
 function processes() {
   const [folder, clock] = [tempFolder(), testClock()];
@@ -80,4 +81,24 @@ test('a reply that could not be recorded is recorded by the next call', async ()
   renameSync(`${file}.away`, file);
   expect((await once.perform('key', effect('second'))).receipt.id).toBe('first');
   expect(sent).toEqual(['first']);
+});
+
+test('a send whose owner wakes late is found at the second look', async () => {
+  const { open, sent, effect } = processes();
+  void open().once.perform('key', effect('first', { after: never }));
+  await expect.poll(() => sent, { timeout: 30_000 }).toHaveLength(1);
+  const sightings = [undefined, { id: 'first' }];
+  await open().once.perform('key', { ...effect('second'), recover: async () => sightings.shift() });
+  expect(sent).toEqual(['first']);
+});
+
+test('a send that another process settles just before the takeover is left alone', async () => {
+  const { open, clock, sent, effect } = processes();
+  const theirs = open().journal('effects', z.unknown());
+  theirs.set('key', { state: 'sending', sentAt: clock.now() });
+  const { once } = open();
+  // The abort check lies between the read of the record and the takeover.
+  const throwIfAborted = () => theirs.set('key', { state: 'done', receipt: { id: 'theirs' } });
+  const { receipt } = await once.perform('key', { ...effect('mine'), signal: { throwIfAborted } });
+  expect([receipt.id, sent]).toEqual(['theirs', []]);
 });
