@@ -1,5 +1,5 @@
 import { clientFor, tempFolder, testEmulator } from '@jules-kit/e2e';
-import type { EmulatorOptions, Script } from '@jules-kit/emulator';
+import type { EmulatorOptions } from '@jules-kit/emulator';
 import { DispatchHandler, Ledger } from '@jules-kit/dispatch';
 import { type People, type RunEvent, RunHandler, runMarkdown } from '@jules-kit/land';
 import fc from 'fast-check';
@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { issueLinksOf } from '../src/run/restart.js';
 import { failsWith, githubFor, judgeBy, REPO, type Verdict } from './support.js';
 
-type Scripts = Record<string, Script | ((prompt: string) => Script)>;
+type Scripts = Record<string, object | ((prompt: string) => object)>;
 
 /** Each task is named by its title. Unless scripted, it adds a file of that name. */
 async function project(scripts: Scripts, options: EmulatorOptions = {}) {
