@@ -60,9 +60,6 @@ catalogs:
     string-width:
       specifier: ^8.3.0
       version: 8.3.0
-    tsup:
-      specifier: 8.5.1
-      version: 8.5.1
     typescript:
       specifier: 5.9.3
       version: 5.9.3
@@ -196,9 +193,6 @@ importers:
       '@jules-kit/git':
         specifier: workspace:^
         version: link:../../packages/git
-      '@jules-kit/jules-client':
-        specifier: workspace:^
-        version: link:../../packages/jules-client
       '@jules-kit/land':
         specifier: workspace:^
         version: link:../../packages/land
@@ -208,9 +202,6 @@ importers:
       '@jules-kit/merge-conflict':
         specifier: workspace:^
         version: link:../../packages/merge-conflict
-      '@jules-kit/pr':
-        specifier: workspace:^
-        version: link:../../packages/pr
       '@jules-kit/terminal':
         specifier: workspace:^
         version: link:../../tooling/cli
@@ -571,11 +562,7 @@ importers:
         specifier: workspace:^
         version: link:../build
 
-  tooling/build:
-    dependencies:
-      tsup:
-        specifier: 'catalog:'
-        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1)
+  tooling/build: {}
 
   tooling/cli:
     dependencies:
@@ -670,6 +657,9 @@ importers:
       '@jules-kit/dispatch':
         specifier: workspace:^
         version: link:../../packages/dispatch
+      '@jules-kit/terminal':
+        specifier: workspace:^
+        version: link:../cli
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3

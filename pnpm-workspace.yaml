@@ -22,7 +22,6 @@ catalog:
   proxy-from-env: ^2.1.0
   simple-git: ^4.3.0
   string-width: ^8.3.0
-  tsup: 8.5.1
   typescript: 5.9.3
   vitest: 4.1.12
   write-file-atomic: ^7.0.1

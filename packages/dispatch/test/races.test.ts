@@ -22,7 +22,7 @@ async function atEveryStep(scenario) {
       }),
     );
     if (!rival) return expect(step).toBeGreaterThan(3);
-    check(first, await rival);
+    check(first, await Promise.resolve(rival));
   }
 }
 

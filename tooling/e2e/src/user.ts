@@ -23,7 +23,12 @@ export interface User {
   cwd: string;
   env: Variables;
   /** Starts a built binary. Await it for `exitCode`, `stdout` and `stderr`, or `kill()` it. */
-  run(binary: Binary, args: string[], options?: RunOptions): ResultPromise<{ reject: false }>;
+  run(
+    this: void,
+    binary: Binary,
+    args: string[],
+    options?: RunOptions,
+  ): ResultPromise<{ reject: false }>;
 }
 
 // No test may reach a real service, so each address defaults to a closed loopback port.

@@ -42,5 +42,4 @@ export const LandInputSchema = z.object({
   retest: z.boolean().default(false).describe('Forget earlier test results first'),
 });
 
-export type LandingRules = z.output<typeof LandingRulesSchema>;
 export type LandInput = z.output<typeof LandInputSchema>;
