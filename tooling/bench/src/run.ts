@@ -56,13 +56,15 @@ async function runSuite(suite: Suite, inventory: Entry[], options: RunOptions): 
     ),
   );
   if (wanted.length === 0) return [];
+  // Goals rest on the workloads, so they get more time.
+  const repeats = { runs: options.runs, patienceMs: suite.name === 'workload' ? 3000 : 500 };
   return onStage(options.seed, async (stage) => {
     const given = await suite.open(stage);
     const rows: Row[] = [];
     for (const { index, subject, label } of wanted) {
       const row = {
         ...label,
-        ...(await measure(stage, (person) => given(index, person), subject, options.runs)),
+        ...(await measure(stage, (person) => given(index, person), subject, repeats)),
       };
       options.onRow(row);
       rows.push(row);

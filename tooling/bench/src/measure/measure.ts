@@ -19,8 +19,13 @@ export type Measurement = { figures: Figures; runs: number } | { failure: string
 
 type Given = (person: Person) => Trial | Promise<Trial>;
 
-/** A row is not repeated once it has taken this long, set-up included. */
-const PATIENCE_MS = 600;
+export interface Repeats {
+  /** Default: up to three. */
+  runs?: number | undefined;
+  /** Without `runs`, a row is not repeated once it has taken this long, set-up included. */
+  patienceMs: number;
+}
+
 /** Keeps the whole run short where a peer takes very much longer than we do. */
 const PEER_LIMIT_MS = 10_000;
 
@@ -69,17 +74,17 @@ export function medianBy<Item>(items: Item[], value: (item: Item) => number): It
   return middle;
 }
 
-/** The run with the median time. `runs` fixes their number; otherwise quick rows get three. */
+/** The run with the median time. */
 export async function measure(
   stage: Stage,
   given: Given,
   subject: Subject,
-  runs?: number,
+  { runs, patienceMs }: Repeats,
 ): Promise<Measurement> {
   const start = performance.now();
   const samples: Figures[] = [];
   const wantsMore = (): boolean =>
-    runs ? samples.length < runs : samples.length < 3 && performance.now() - start < PATIENCE_MS;
+    runs ? samples.length < runs : samples.length < 3 && performance.now() - start < patienceMs;
   try {
     do samples.push(await runOnce(stage, given, subject));
     while (wantsMore());
