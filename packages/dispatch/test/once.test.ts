@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { KitError } from '@jules-kit/core';
 import { Ledger } from '@jules-kit/dispatch';
 import { tempFolder, testClock } from '@jules-kit/e2e';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import * as z from 'zod';
 
 function processes() {
@@ -98,7 +98,8 @@ test('a send that another process settles just before the takeover is left alone
   theirs.set('key', { state: 'sending', sentAt: clock.now() });
   const { once } = open();
   // The abort check lies between the read of the record and the takeover.
-  const throwIfAborted = () => theirs.set('key', { state: 'done', receipt: { id: 'theirs' } });
+  const settle = () => theirs.set('key', { state: 'done', receipt: { id: 'theirs' } });
+  const throwIfAborted = vi.fn().mockImplementationOnce(settle);
   const { receipt } = await once.perform('key', { ...effect('mine'), signal: { throwIfAborted } });
   expect([receipt.id, sent]).toEqual(['theirs', []]);
 });

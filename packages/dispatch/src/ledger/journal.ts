@@ -29,7 +29,8 @@ const CheckpointSchema = z.object({
   offset: z.number().int().min(0),
   /** The bytes before `offset`, which show that the journal is still the same file. */
   mark: z.string(),
-  entries: z.array(z.tuple([z.string(), z.tuple([z.number(), z.number(), z.unknown()])])),
+  // Checking each of many thousands would slow every start. A value is checked when it is read.
+  entries: z.custom<[string, Entry][]>(Array.isArray),
 });
 
 const MARK_BYTES = 32;
