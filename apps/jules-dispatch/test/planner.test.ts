@@ -4,7 +4,7 @@ import { tempFolder, writeFiles } from '@jules-kit/e2e';
 import { Settings } from '@jules-kit/terminal';
 import { describe, expect, test } from 'vitest';
 import { plannerProviders } from '../src/planner-settings.js';
-import { modelServer, project } from './support.js';
+import { CREATE, modelServer, project } from './support.js';
 
 const TASKS = [
   { title: 'Cart', prompt: 'Test the cart:\n```js\nadd({})\n```' },
@@ -249,6 +249,13 @@ describe('auto', () => {
       dispatched: false,
     });
     expect(bodies()).toEqual([]);
+  });
+
+  test('does not keep a plan that Jules rejected', async () => {
+    const { run, emulator, requests } = await withModel();
+    emulator.faults.add({ ...CREATE, status: 400, message: 'Prompt rejected', times: 2 });
+    expect((await run(['auto', 'x', '-y'])).exitCode).toBe(1);
+    expect([(await run(['auto', 'x', '-y'])).exitCode, requests.length]).toEqual([0, 2]);
   });
 
   test('goes on with the same plan, and plans anew once that has ended', async () => {

@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import { type DispatchData, DispatchHandler, DispatchInputSchema } from '../batch/dispatch.js';
 import { batchRequestFor, batchTasksOf } from '../batch/prepare.js';
 import type { DispatchEvent } from '../batch/results.js';
+import { isOpen } from '../ledger/batches.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { TaskDefaults } from '../tasks/identity.js';
 import {
@@ -79,9 +80,9 @@ export class AutoHandler extends Handler<typeof AutoInputSchema, AutoData, AutoE
     const { client, ledger } = this;
     const batchTasks = batchTasksOf({ tasks, again }, this.options.defaults ?? {});
     const request = await batchRequestFor({ client, ledger }, batchTasks, { again }, signal);
-    const known = new Set(
-      ledger.batches.all().flatMap((batch) => batch.tasks.map(([, key]) => key)),
-    );
-    return ledger.batches.preview(request).tasks.some(([, key]) => known.has(key));
+    const unfinished = ledger.batches.all().filter(isOpen);
+    const pending = new Set(unfinished.flatMap((batch) => batch.tasks.map(([, key]) => key)));
+    const isReused = (key: string): boolean => pending.has(key) || request.hasSession(key);
+    return ledger.batches.preview(request).tasks.some(([, key]) => isReused(key));
   }
 }
