@@ -222,3 +222,26 @@ test('a folder is read in name order, without subfolders, hidden or other files'
   ]);
   await expect(loadTasks(join(folder, 'missing'))).rejects.toThrow('there is no such file');
 });
+
+test.each([
+  ['a word after a #', 'prompt: Use the colour #fff here', 'drops "#fff here"'],
+  ['a folded gate', 'prompt: >\n  Do it\n  requirePlanApproval: true\n  branch: a', 'does nothing'],
+  [
+    'a gate with a comment',
+    'prompt: |\n  Do it\n  requirePlanApproval: true # why',
+    'does nothing',
+  ],
+  ['a leading backtick', 'prompt: `npm test` must pass', 'Put the text in quotes'],
+])('a prompt with %s is refused with the cause', async (_what, text, cause) => {
+  const { message, suggestion } = await parseTasks(`title: A\n${text}\n`).catch((error) => error);
+  expect(`${message} ${suggestion}`).toContain(cause);
+});
+
+test('comments beside and below a prompt, and a mention of the gate, are fine', async () => {
+  const prompt = 'Document requirePlanApproval: true';
+  const text = `title: A\n  #below\nprompt: "${prompt}" #beside\n---\ntitle: B # beside\nprompt: p\n#below\n`;
+  expect(await parseTasks(text)).toMatchObject([
+    { title: 'A', prompt },
+    { title: 'B', prompt: 'p' },
+  ]);
+});

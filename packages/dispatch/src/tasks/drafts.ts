@@ -6,11 +6,14 @@ export interface Draft {
   value: unknown;
   /** The line of a field, or of the task. Absent for a task that did not come as text. */
   lineOf?: (field?: string) => number;
+  /** The prompt as it stands in the text, before YAML folds its lines. */
+  rawPrompt?: string | undefined;
 }
 
 const FIELDS = Object.keys(TaskSchema.shape);
 const SWITCHES = ['requirePlanApproval', 'environmentVariablesEnabled'];
-const GATE_IN_PROMPT = /^[ \t]*require[_-]?plan[_-]?approval:[ \t]*(?:true|yes|on)[ \t]*$/im;
+const GATE_IN_PROMPT =
+  /^[ \t]*require[_-]?plan[_-]?approval:[ \t]*(?:true|yes|on)[ \t]*(?:#.*)?$/im;
 const PROBLEMS_SHOWN = 10;
 
 export function overLimit(name: string): KitError {
@@ -48,7 +51,7 @@ function plainValue(field: string, value: unknown): unknown {
 
 type Problem = { field?: string; message: string };
 
-function check(value: unknown): LoadedTask | Problem[] {
+function check({ value, rawPrompt = '' }: Draft): LoadedTask | Problem[] {
   if (!isRecord(value)) return [{ message: 'expected a task, with a title and a prompt.' }];
   const { $schema: _forEditors, ...written } = value;
   const unknown = Object.keys(written).filter((field) => !FIELDS.includes(field));
@@ -70,7 +73,10 @@ function check(value: unknown): LoadedTask | Problem[] {
     });
   }
   const task = parsed.data;
-  if (task.requirePlanApproval === undefined && GATE_IN_PROMPT.test(task.prompt)) {
+  if (
+    task.requirePlanApproval === undefined &&
+    GATE_IN_PROMPT.test(`${task.prompt}\n${rawPrompt}`)
+  ) {
     const message =
       'the requirePlanApproval line is part of the prompt, where it does nothing. Indent it like "prompt", or give the task that field too.';
     return [{ field: 'prompt', message }];
@@ -86,8 +92,9 @@ export function tasksOf(drafts: Draft[], name: string): LoadedTask[] {
   );
   const tasks: LoadedTask[] = [];
   const problems: string[] = [];
-  for (const [index, { value, lineOf }] of drafts.entries()) {
-    const checked = check(value);
+  for (const [index, draft] of drafts.entries()) {
+    const { lineOf } = draft;
+    const checked = check(draft);
     if (!Array.isArray(checked)) {
       tasks.push({ ...checked, taskFile: name, ...(lineOf && { line: lineOf() }) });
       continue;

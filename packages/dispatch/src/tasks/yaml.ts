@@ -19,12 +19,15 @@ type Refuse = (offset: number, message: string, suggestion?: string) => KitError
 // A task with every field takes about 70 tokens.
 const MAX_TOKENS = TASK_LIMITS.count * 100;
 const QUOTE_IT = 'Put the text in quotes, or on its own lines under "prompt: |".';
+/** A word after a # on the same line, or a number after one on an indented line below. */
+const CUT_AT_HASH = /^(?:[ \t]+#[^\s#]|[ \t]*\n[ \t]+#\d)/;
 /** Causes that the parser's own message does not name, by the look of the line. */
 const HINTS: [RegExp, string][] = [
   [/^```/, 'Remove the Markdown fence around the tasks.'],
   [/^ *\t/, 'Check the indentation: YAML takes spaces, not tabs.'],
   [/\u00a0/, 'That line has a non-breaking space; type a plain one.'],
   [/^\s*\/[/*]/, 'Remove the comment. In YAML, comments start with #.'],
+  [/^[ -]*(?:title|prompt): +[^\s"'|>]/, QUOTE_IT],
 ];
 
 /** Counting tokens is many times quicker than parsing them, so a flood is refused early. */
@@ -49,7 +52,7 @@ function originOf(document: Document, offset: number): number {
 }
 
 /** Undoes or refuses the ways in which valid YAML changes what a person wrote. */
-function keepAsWritten(document: Document, refuse: Refuse): void {
+function keepAsWritten(document: Document, text: string, refuse: Refuse): void {
   visit(document, {
     Map(_key, { items }) {
       const seen = new Set<unknown>();
@@ -63,9 +66,10 @@ function keepAsWritten(document: Document, refuse: Refuse): void {
         seen.add(key.value);
         if (!isScalar(value) || (field !== 'title' && field !== 'prompt')) continue;
         if (typeof value.value === 'boolean') value.value = value.source;
-        if (value.type === 'PLAIN' && /^\d/.test(value.comment ?? '')) {
+        if (value.type === 'PLAIN' && CUT_AT_HASH.test(text.slice(value.range?.[1]))) {
           const lost = oneLine(value.comment ?? '', 40);
-          throw refuse(startOf(key), `YAML drops "#${lost}" as a comment.`, QUOTE_IT);
+          const suggestion = `${QUOTE_IT} If it is a comment, put a space after the #.`;
+          throw refuse(startOf(key), `YAML drops "#${lost}" as a comment.`, suggestion);
         }
       }
     },
@@ -83,8 +87,11 @@ export function readDrafts(text: string, name: string, format: TaskFormat): Draf
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const refuse: Refuse = (offset, message, suggestion) =>
     invalid(`${name}:${lineAt(offset)}: ${message}`, suggestion ?? 'Correct it; nothing was sent.');
+  const textOf = (node: unknown): string | undefined =>
+    isScalar(node) && node.range ? text.slice(node.range[0], node.range[1]) : undefined;
   const draftOf = (node: unknown, value: unknown): Draft => ({
     value,
+    rawPrompt: isMap(node) ? textOf(node.get('prompt', true)) : undefined,
     lineOf: (field) => {
       const pairs = isMap(node) ? node.items : [];
       const pair = pairs.find(({ key }) => isScalar(key) && key.value === field);
@@ -114,7 +121,7 @@ export function readDrafts(text: string, name: string, format: TaskFormat): Draf
       throw refuse(offset, message, hint ?? (isBareText ? QUOTE_IT : undefined));
     }
     let node: unknown = document.contents;
-    keepAsWritten(document, refuse);
+    keepAsWritten(document, text, refuse);
     let value: unknown;
     try {
       value = document.toJS({ maxAliasCount: TASK_LIMITS.count * 2 });
