@@ -58,9 +58,26 @@ describe('init', () => {
     expect(readFileSync(join(user.cwd, '.gitignore'), 'utf8')).toBe('dist\n.env\n.env.backup*\n');
   });
 
-  test('needs a key where it cannot ask for one', async () => {
-    const { runJson } = await project();
-    expect(await runJson(['init'])).toMatchObject({
+  test('without a terminal, takes the key from the environment or a pipe', async () => {
+    const { run, user } = await project();
+    const saved = () => readFileSync(join(user.cwd, '.env'), 'utf8');
+    await run(['init'], { env: { JULES_API_KEY: 'ambient-key' } });
+    expect(saved()).toBe('JULES_API_KEY=ambient-key\n');
+    await run(['init'], { input: 'piped-key\r\n' });
+    expect(saved()).toBe('JULES_API_KEY=piped-key\n');
+    expect((await run(['init'])).stderr).toContain('The saved key is kept');
+  });
+
+  test.each([
+    ['there is none', '', { JULES_API_KEY: '' }],
+    [
+      "the environment's would go to the project's address",
+      'JULES_BASE_URL=http://127.0.0.1:1',
+      {},
+    ],
+  ])('needs a key where it cannot ask and %s', async (_why, text, env) => {
+    const { runJson } = await project({ '.env': text });
+    expect(await runJson(['init'], { env })).toMatchObject({
       exitCode: 3,
       error: { code: 'NON_INTERACTIVE' },
     });

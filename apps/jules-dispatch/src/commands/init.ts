@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  type Environment,
   headerSecret,
   KitError,
   readOptionalTextFile,
@@ -28,16 +29,28 @@ const ArgsSchema = TaskSchema.pick({}).extend({
   branch: branchField.describe('Default starting branch'),
 });
 
-async function keyToSave(context: Context, saved: string | undefined): Promise<string> {
+const MAX_KEY_BYTES = 4096;
+
+async function keyToSave(context: Context, file: Environment): Promise<string> {
   const given = context.globals['api-key'];
   if (typeof given === 'string') return given;
+  const saved = file.JULES_API_KEY;
   if (context.interactive) {
     const hint = saved ? 'Enter keeps the saved one' : 'from https://jules.google.com/settings';
     return (await askSecret(context, `Jules API key (${hint})`)) || (saved ?? '');
   }
-  if (saved) return saved;
+  const piped = process.stdin.isTTY ? '' : (await context.readStdin(MAX_KEY_BYTES)).trim();
+  // Saving the environment's key beside a project's own address would send it there.
+  const ambient = file.JULES_BASE_URL ? undefined : context.env.JULES_API_KEY?.trim();
+  if (!piped && saved && ambient && ambient !== saved) {
+    context.out.warn('The saved key is kept. To replace it with JULES_API_KEY, pipe that in.');
+  }
+  const key = piped || saved || ambient;
+  if (key) return key;
   throw new KitError('NON_INTERACTIVE', 'There is no terminal to ask for the key on.', {
-    suggestion: 'Run init on a terminal, or give --api-key.',
+    suggestion: file.JULES_BASE_URL
+      ? 'Pipe the key in. JULES_API_KEY is not taken, because .env sets JULES_BASE_URL.'
+      : 'Run init on a terminal, pipe the key in, or set JULES_API_KEY.',
   });
 }
 
@@ -66,14 +79,15 @@ async function ignoreInGit(workspace: Workspace, { projectDir, out }: Context): 
 export default defineCommand({
   args: ArgsSchema,
   short: { source: 's', branch: 'b' },
-  details: "Sets the key, source and branch in the project's .env, and keeps every other line.",
+  details:
+    "Sets the key, source and branch in the project's .env, and keeps every other line. Without a terminal, the key is the piped one, the saved one, or JULES_API_KEY.",
   examples: ['jules-dispatch init', 'jules-dispatch init --source acme/shop --branch develop'],
   async run(args, context) {
     const { out, interactive } = context;
     const envPath = join(context.projectDir, '.env');
     const before = await readOptionalTextFile(envPath);
     const saved = (await readEnvFile(envPath, 'project'))?.values ?? {};
-    const apiKey = headerSecret(await keyToSave(context, saved.JULES_API_KEY), 'The key');
+    const apiKey = headerSecret(await keyToSave(context, saved), 'The key');
     out.hide(apiKey);
 
     const workspace = await findWorkspace(context);
