@@ -6,12 +6,17 @@ import { readFileSync } from 'node:fs';
 const root = new URL('../../../', import.meta.url);
 const { packageManager } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
 
+// An outer npm or npx passes on what it is installing, and our npx would install that again.
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^npm_config_(package|call|global)$/i.test(name),
+);
+
 function pnpm(...args) {
   const { status } = spawnSync('npx', ['--yes', '--prefer-offline', packageManager, ...args], {
     cwd: root,
     stdio: ['ignore', process.stderr, process.stderr],
     shell: process.platform === 'win32',
-    env: { ...process.env, CI: 'true', TURBO_TELEMETRY_DISABLED: '1' },
+    env: { ...Object.fromEntries(inherited), CI: 'true', TURBO_TELEMETRY_DISABLED: '1' },
   });
   if (status !== 0) process.exit(status ?? 1);
 }
