@@ -61,6 +61,16 @@ describe('the twelve methods', () => {
     });
   });
 
+  it('give the session after an archive that is answered with nothing', async () => {
+    const { baseUrl } = await serve(({ method }, response) =>
+      response.end(method === 'GET' ? '{"id":"1","archived":true}' : ''),
+    );
+    expect(await new JulesClient({ apiKey: 'key', baseUrl }).archiveSession('1')).toEqual({
+      id: '1',
+      archived: true,
+    });
+  });
+
   it('stop paging when the loop is left', async () => {
     const { emulator, client } = await simulation();
     for (let count = 0; count < 250; count++) emulator.jules.addSession();

@@ -6,6 +6,7 @@ import {
   ActivityReply,
   EmptyReply,
   type SessionPage,
+  SessionOrEmptyReply,
   SessionPageReply,
   SessionReply,
   type SourcePage,
@@ -161,11 +162,11 @@ export class JulesApi {
   }
 
   async archiveSession(id: string, options: CallOptions = {}): Promise<Session> {
-    return this.#act({ ...options, path: `${sessionPath(id)}:archive`, reply: SessionReply });
+    return this.#move(id, 'archive', options);
   }
 
   async unarchiveSession(id: string, options: CallOptions = {}): Promise<Session> {
-    return this.#act({ ...options, path: `${sessionPath(id)}:unarchive`, reply: SessionReply });
+    return this.#move(id, 'unarchive', options);
   }
 
   async listActivities(id: string, options: ActivityListOptions = {}): Promise<ActivityPage> {
@@ -223,6 +224,16 @@ export class JulesApi {
         suggestion: 'Try again once it has left the queue.',
       });
     }
+  }
+
+  /** The move has happened even when the reply is empty, so the session is then read. */
+  async #move(id: string, verb: 'archive' | 'unarchive', options: CallOptions): Promise<Session> {
+    const moved = await this.#act({
+      ...options,
+      path: `${sessionPath(id)}:${verb}`,
+      reply: SessionOrEmptyReply,
+    });
+    return moved ?? this.getSession(id, options);
   }
 
   #act<Reply>(request: Omit<ApiRequest<Reply>, 'method'>): Promise<Reply> {

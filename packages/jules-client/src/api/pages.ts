@@ -29,6 +29,10 @@ function activityWithId(activity: unknown): unknown {
 export const SessionReply: z.ZodType<Session> = z.preprocess(idFromName, SessionSchema);
 export const ActivityReply: z.ZodType<Activity> = z.preprocess(activityWithId, ActivitySchema);
 export const EmptyReply: z.ZodType<object> = z.object({});
+export const SessionOrEmptyReply: z.ZodType<Session | undefined> = z.union([
+  SessionReply,
+  z.strictObject({}).transform(() => undefined),
+]);
 
 export interface SessionPage {
   sessions: Session[];
