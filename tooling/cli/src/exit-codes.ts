@@ -16,7 +16,6 @@ const EXIT_OF_CODE: Record<string, number> = {
   AUTH_FAILED: EXIT.credentials,
   VALIDATION: EXIT.badInput,
   INVALID_OPTION: EXIT.badInput,
-  INVALID_FORMAT: EXIT.badInput,
   INVALID_INPUT: EXIT.badInput,
   NO_TASKS: EXIT.badInput,
   NO_IDS: EXIT.badInput,

@@ -1,9 +1,9 @@
-import { type Failure, redact, toFailure, validate } from '@jules-kit/core';
-import type { App } from './definitions.js';
+import { type Failure, messageOf, redact, toFailure, validate } from '@jules-kit/core';
+import type { App, Command } from './definitions.js';
 import { EXIT, exitCodeFor } from './exit-codes.js';
 import { type Flag, flagsOf, globalFlagsOf } from './flags.js';
 import { Output } from './output.js';
-import { parseArguments, tokenize } from './parse-arguments.js';
+import { parseArguments, tokenize, usageError } from './parse-arguments.js';
 import { route } from './route.js';
 import { style } from './style.js';
 
@@ -80,10 +80,7 @@ async function execute(invocation: Invocation): Promise<number> {
 
   const given = (among: Flag[]): [string, unknown][] =>
     among.filter((flag) => values.has(flag)).map((flag) => [flag.field, values.get(flag)]);
-  const args = validate(command.args, Object.fromEntries(given(own)), ([field]) => {
-    const flag = own.find((candidate) => candidate.field === field);
-    return flag?.positional ? `<${flag.name}>` : `--${flag?.name}`;
-  });
+  const args = checkValues(command, own, Object.fromEntries(given(own)));
   const globalValues = given(globals).map(([name, value]) => [
     name,
     value === true || String(value),
@@ -98,6 +95,17 @@ async function execute(invocation: Invocation): Promise<number> {
     globals: Object.fromEntries(globalValues),
   });
   return (await command.run(args, context)) ?? EXIT.done;
+}
+
+function checkValues(command: Command, flags: Flag[], values: object): Record<string, unknown> {
+  try {
+    return validate(command.args, values, ([field]) => {
+      const flag = flags.find((candidate) => candidate.field === field);
+      return flag?.positional ? `<${flag.name}>` : `--${flag?.name}`;
+    });
+  } catch (error) {
+    throw usageError(messageOf(error), 'See --help.');
+  }
 }
 
 function report(failure: Failure, { app, out, json }: Invocation, only?: 'stderr'): number {
