@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { binaryPath, canTestWith } from '@jules-kit/e2e';
+import { binaryPath, canTestWith, inTerminal } from '@jules-kit/e2e';
 import { describe, expect, test } from 'vitest';
-import { inTerminal } from '../../jules/test/support.js';
 import { modelServer, project, yamlOf } from './support.js';
 
 const start = (user, ...args: string[]) =>

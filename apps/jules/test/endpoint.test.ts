@@ -5,11 +5,10 @@ import { request } from 'node:http';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { canTestWith, newUser, tempFolder, writeFiles } from '@jules-kit/e2e';
+import { canTestWith, eventually, newUser, tempFolder, writeFiles } from '@jules-kit/e2e';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   basic,
-  eventually,
   hasSandbox,
   isLinux,
   newEmulator,

@@ -1,6 +1,6 @@
-import { writeFiles } from '@jules-kit/e2e';
+import { eventually, writeFiles } from '@jules-kit/e2e';
 import { describe, expect, test } from 'vitest';
-import { eventually, HOLD, repo, SHOP, setUp } from './support.js';
+import { HOLD, repo, SHOP, setUp } from './support.js';
 
 const source = 'sources/github/acme/shop';
 

@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { canTestWith, writeFiles } from '@jules-kit/e2e';
+import { canTestWith, inTerminal, writeFiles } from '@jules-kit/e2e';
 import { routesOf } from '@jules-kit/terminal';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { app } from '../src/app.js';
-import { HOLD, inTerminal, julesInTerminal, repo, setUp } from './support.js';
+import { HOLD, julesInTerminal, repo, setUp } from './support.js';
 
 const exec = promisify(execFile);
 const hasShell = process.platform !== 'win32';

@@ -1,16 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import {
   binaryPath,
+  inTerminal,
   newUser,
   type RunOptions,
-  tempFolder,
   testEmulator,
   type User,
 } from '@jules-kit/e2e';
 import type { EmulatorOptions } from '@jules-kit/emulator';
-import { shellQuote } from '@jules-kit/core';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect } from 'vitest';
 
 export const repo = 'acme/shop';
 export const HOLD = { workMs: Infinity };
@@ -51,38 +49,6 @@ export async function setUp(options: EmulatorOptions = {}, variables: User['env'
   const creates = () =>
     emulator.log.list({ method: 'POST', path: '/sessions' }).map(({ body }) => body);
   return { emulator, user, jules, text, json, git, clone, creates };
-}
-
-export function eventually<Value>(check: () => Value | Promise<Value>) {
-  return vi.waitFor(check, { timeout: 60_000, interval: 50 });
-}
-
-/** Runs a program in a real terminal of 80 columns, which stays open after it. */
-export function inTerminal(user: User, command: string[]) {
-  const socket = join(tempFolder(), 'tmux');
-  const env = { ...user.env, LANG: 'C.UTF-8', SHELL: '/bin/sh' };
-  const tmux = (...args: string[]) =>
-    execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...args], {
-      cwd: user.cwd,
-      env,
-      encoding: 'utf8',
-    });
-  tmux(
-    'new-session',
-    '-d',
-    '-x',
-    '80',
-    '-y',
-    '50',
-    `${command.map(shellQuote).join(' ')}; echo "exit $?"; cat`,
-  );
-  onTestFinished(() => void tmux('kill-server'));
-  const screen = () => tmux('capture-pane', '-p', '-J');
-  return {
-    screen,
-    shows: (text: string) => eventually(() => expect(screen()).toContain(text)),
-    type: (...keys: string[]) => tmux('send-keys', ...keys),
-  };
 }
 
 export function julesInTerminal(user: User, args: string) {

@@ -1,18 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { tempFolder } from '@jules-kit/e2e';
+import { eventually, tempFolder } from '@jules-kit/e2e';
 import { openSandbox } from '@jules-kit/endpoint-runner';
 import { describe, expect, test } from 'vitest';
-import {
-  eventually,
-  hasSandbox,
-  isLinux,
-  MODES,
-  manualClock,
-  newRunner,
-  sleeper,
-} from './support.js';
+import { hasSandbox, isLinux, MODES, manualClock, newRunner, sleeper } from './support.js';
 
 describe.each(MODES)('with sandbox %s', (sandbox) => {
   test('gives the exit code, and both streams in order', async () => {

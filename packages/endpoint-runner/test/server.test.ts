@@ -1,3 +1,4 @@
+import { eventually } from '@jules-kit/e2e';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer, get } from 'node:http';
@@ -6,16 +7,7 @@ import { unwrap } from '@jules-kit/core';
 import { generateLogin, RemoteRunHandler, startEndpoint } from '@jules-kit/endpoint-runner';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import {
-  basic,
-  eventually,
-  LOGIN,
-  MODES,
-  manualClock,
-  newRunner,
-  newServer,
-  sleeper,
-} from './support.js';
+import { basic, LOGIN, MODES, manualClock, newRunner, newServer, sleeper } from './support.js';
 
 const logsOf = (cacheFolder) =>
   readdirSync(join(cacheFolder, 'endpoint/logs'), { recursive: true }).filter((name) =>

@@ -8,7 +8,7 @@ import {
   RunCommandHandler,
   startEndpoint,
 } from '@jules-kit/endpoint-runner';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 
 // An installed bubblewrap may still be denied its namespaces, as in many containers.
 const probe = ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true'];
@@ -19,7 +19,6 @@ export const MODES = hasSandbox ? [true, false] : [false];
 
 export const LOGIN = { user: 'jules', password: 'p@ssw0rd123' };
 export const basic = (text) => `Basic ${Buffer.from(text).toString('base64')}`;
-export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 
 export async function newEmulator() {
   const emulator = await testEmulator({

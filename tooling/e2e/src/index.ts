@@ -4,3 +4,4 @@ export * from './user.js';
 export * from './programs.js';
 export * from './simulation.js';
 export * from './mcp.js';
+export * from './terminal.js';
