@@ -77,7 +77,7 @@ test('each kind of failure has its exit code and a JSON error', async () => {
   expect(await outcome([])).toEqual([3, 'VALIDATION']);
   expect(await outcome(['--pr', '1'])).toEqual([3, 'VALIDATION']);
   expect(await outcome(['--session', id, '--pr', '1', '--sha', 'abc'])).toEqual([3, 'VALIDATION']);
-  expect(await outcome(['--pr', '12abc', '--sha', 'abc'])).toEqual([3, 'VALIDATION']);
+  expect(await outcome(['--pr', '12abc', '--sha', 'abc'])).toEqual([3, 'INVALID_OPTION']);
   expect(await outcome(['--session', id], { JULES_API_KEY: undefined })).toEqual([
     2,
     'AUTH_MISSING',
