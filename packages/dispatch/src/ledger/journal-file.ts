@@ -1,6 +1,6 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { appendFileSync, closeSync, fdatasync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { KitError, messageOf } from '@jules-kit/core';
 
 const NEWLINE = 0x0a;
@@ -65,8 +65,9 @@ export class JournalFile {
 
   async #sync(): Promise<void> {
     this.#makeFolder();
-    const file = await open(this.path, 'a', 0o600);
-    await file.datasync().finally(() => file.close());
+    // Only the flush itself is worth a turn of the event loop: every send waits for it.
+    const descriptor = openSync(this.path, 'a', 0o600);
+    await promisify(fdatasync)(descriptor).finally(() => closeSync(descriptor));
   }
 
   #guarded<Value>(verb: 'read' | 'write', work: () => Value): Value {
