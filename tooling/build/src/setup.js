@@ -6,9 +6,10 @@ import { readFileSync } from 'node:fs';
 const root = new URL('../../../', import.meta.url);
 const { packageManager } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
 
-// An outer npm or npx passes on what it is installing, and our npx would install that again.
+// An outer npm or npx passes on what it installs and how. Our npx would install that again,
+// or leave its own cache without a manifest.
 const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^npm_config_(package|call|global)$/i.test(name),
+  ([name]) => !/^npm_config_(package|call|global|save)$/i.test(name),
 );
 
 function pnpm(...args) {
