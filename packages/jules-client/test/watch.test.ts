@@ -264,6 +264,16 @@ describe('a wait', () => {
     },
   );
 
+  it('does not take the acknowledgement of an answer for a new question', async () => {
+    const { emulator, client, clock } = await simulation();
+    const { id } = await emulator.jules.runSession({ script: { question: 'Which file?' } });
+    clock.advance(1000);
+    await client.sendMessage(id, 'cart.js');
+    // The agent moves on between the read of the state and the read of the activities.
+    emulator.onRequest((_request, phase) => phase === 'after' && clock.advance(40));
+    expect((await wait(client, [id])).wait).toMatchObject({ actionRequired: [], completed: [id] });
+  });
+
   it('sleeps no longer than its timeout', async () => {
     const { emulator, client, clock } = await simulation();
     const ids = addWorking(emulator, 1);

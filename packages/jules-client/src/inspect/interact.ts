@@ -62,7 +62,7 @@ export class InteractHandler extends ClientHandler<typeof InteractInputSchema, I
       session: {
         id: session.id,
         title: row.title,
-        state: session.state,
+        state: row.state,
         url: sessionUrl(session),
         source: session.sourceContext?.source,
         branch: session.sourceContext?.githubRepoContext?.startingBranch,

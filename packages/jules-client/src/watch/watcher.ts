@@ -71,7 +71,11 @@ export class SessionWatcher {
     session: Session,
     { signal }: CallOptions = {},
   ): Promise<{ row: SessionRow; evidence: Evidence }> {
-    const evidence = await this.#gather(session, this.#views.get(session.id)?.evidence, signal);
+    const before = this.#views.get(session.id)?.evidence;
+    let evidence = await this.#gather(session, before, signal);
+    if (evidence.log !== before?.log && mayHaveMovedOn(evidence)) {
+      evidence = await this.#gather(await this.#states.byId(session.id, signal), evidence, signal);
+    }
     const row = sessionRow(deriveStatus(evidence), evidence);
     if (this.options.wholeLogs) row.activities = evidence.log.total;
     return { row, evidence };
@@ -176,4 +180,17 @@ function isOutdated(before: Evidence, present: Evidence): boolean {
   const isDisputed = status !== claimedStatus(is) && !is.archived;
   if (isDisputed && silenceOf(present) < STATE_LAG_MS) return true;
   return was.updateTime !== is.updateTime || status !== deriveStatus(before).status;
+}
+
+/**
+ * The state is read before the activities. If the agent took up an answer in between, its
+ * acknowledgement or next plan looks like a new request, and only a fresh state can tell.
+ */
+function mayHaveMovedOn(evidence: Evidence): boolean {
+  const { status } = deriveStatus(evidence);
+  const { approval, userMessage } = evidence.log.latest;
+  const wasAnswered =
+    (status === 'awaiting_plan' && approval) ||
+    (status === 'awaiting_user_feedback' && userMessage);
+  return Boolean(wasAnswered) && silenceOf(evidence) < STATE_LAG_MS;
 }
