@@ -26,6 +26,13 @@ export function markdownText(text: string, max = 200): string {
     .replaceAll('@', '@&#8203;');
 }
 
+/** The cells are Markdown already: pass remote text through `markdownText`. */
+export function markdownTable(header: readonly string[], rows: readonly string[][]): string {
+  return [header, header.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
 /** A Markdown code block that its content cannot close. */
 export function codeBlock(text: string, language = ''): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);

@@ -1,4 +1,4 @@
-import { codeBlock, markdownText, oneLine, plural } from '@jules-kit/core';
+import { codeBlock, markdownTable, markdownText, oneLine, plural } from '@jules-kit/core';
 import type { LandEvent, LandReport, PullReport } from './types.js';
 
 /** Pull request numbers with runs folded: `#1 to #4, #7`. */
@@ -61,12 +61,6 @@ export function landSummary(report: LandReport): string[] {
     !tested && landing > 0 && 'The result was not tested.',
     flaky && 'The tests are flaky: they both passed and failed on one tree.',
   ].filter((line) => typeof line === 'string');
-}
-
-export function markdownTable(header: string[], rows: string[][]): string {
-  return [header, header.map(() => '---'), ...rows]
-    .map((row) => `| ${row.join(' | ')} |`)
-    .join('\n');
 }
 
 export function markdownLink(text: string, url: string): string {

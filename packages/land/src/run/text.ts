@@ -1,5 +1,5 @@
-import { codeBlock, markdownText, plural } from '@jules-kit/core';
-import { markdownLink, markdownTable } from '../land/text.js';
+import { codeBlock, markdownTable, markdownText, plural } from '@jules-kit/core';
+import { markdownLink } from '../land/text.js';
 import type { RunReport, TaskReport, TaskState } from './types.js';
 
 const HEADINGS: Record<TaskState, string> = {

@@ -1,5 +1,5 @@
-import { type Environment, markdownText, plural, printable } from '@jules-kit/core';
-import { markdownConflicts, markdownName, markdownTable } from '../scan/markdown.js';
+import { type Environment, markdownTable, markdownText, plural, printable } from '@jules-kit/core';
+import { markdownConflicts, markdownName } from '../scan/markdown.js';
 import { verdictText } from '../scan/verdict-text.js';
 import type { ReportData } from './handler.js';
 

@@ -1,4 +1,4 @@
-import { codeBlock, markdownText, printable } from '@jules-kit/core';
+import { codeBlock, markdownTable, markdownText, printable } from '@jules-kit/core';
 import { hunkMarkers } from '../conflicts/hunks.js';
 import type { ScannedChange, ScanReport } from './types.js';
 import {
@@ -14,12 +14,6 @@ import {
 const MAX_DETAIL_BYTES = 300_000;
 const MAX_MATRIX = 40;
 const MAX_PAIRS = 200;
-
-export function markdownTable(header: readonly string[], rows: readonly string[][]): string {
-  return [header, header.map(() => '---'), ...rows]
-    .map((cells) => `| ${cells.join(' | ')} |`)
-    .join('\n');
-}
 
 export function markdownName({ id, url }: ScannedChange): string {
   const linkable = url !== undefined && /^https?:\/\/[\w.:/-]+$/.test(url);
