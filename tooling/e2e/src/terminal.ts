@@ -34,7 +34,13 @@ export function inTerminal(user: User, command: string[]): Terminal {
     '50',
     `${command.map(shellQuote).join(' ')}; echo "exit $?"; cat`,
   );
-  onTestFinished(() => void tmux('kill-server'));
+  tmux('set-option', 'remain-on-exit', 'on');
+  const processGroup = Number.parseInt(tmux('list-panes', '-F', '#{pane_pid}'), 10);
+  onTestFinished(() => {
+    // A hang-up alone lets the program write files while its folders are being removed.
+    process.kill(-processGroup, 'SIGKILL');
+    tmux('kill-server');
+  });
   const screen = (): string => tmux('capture-pane', '-p', '-J');
   return {
     screen,
