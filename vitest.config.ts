@@ -22,6 +22,10 @@ export default defineConfig(({ mode }) => ({
     alias: [
       { find: '@jules-kit/e2e', replacement: fromRoot('tooling/e2e/src/index.ts') },
       {
+        find: /^@jules-kit\/([a-z-]+)\/internal$/,
+        replacement: `${fromRoot('packages')}/$1/src/internal.ts`,
+      },
+      {
         find: /^@jules-kit\/(?!build$|terminal$)([a-z-]+)$/,
         replacement: `${fromRoot('packages')}/$1/src/index.ts`,
       },

@@ -1,6 +1,6 @@
 import { optionsFor } from '@jules-kit/core';
-import { DispatchInputSchema, TaskFormatSchema } from '@jules-kit/dispatch';
-import { MonitorInputSchema } from '@jules-kit/jules-client';
+import { DispatchInputSchema, TaskFormatSchema } from '@jules-kit/dispatch/internal';
+import { MonitorInputSchema } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 
 const { shape } = DispatchInputSchema;

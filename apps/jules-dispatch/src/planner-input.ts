@@ -1,5 +1,5 @@
 import { KitError, readTextFile } from '@jules-kit/core';
-import { PlanTasksInputSchema } from '@jules-kit/dispatch';
+import { PlanTasksInputSchema } from '@jules-kit/dispatch/internal';
 import type { Context } from '@jules-kit/terminal';
 import * as z from 'zod';
 

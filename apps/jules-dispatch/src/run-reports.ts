@@ -5,7 +5,7 @@ import {
   type RecordedReport,
   RunReportHandler,
   runSummary,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { JulesClient } from '@jules-kit/jules-client';
 import { type Context, commandText, wrap } from '@jules-kit/terminal';
 import { ledgerOf } from './services.js';

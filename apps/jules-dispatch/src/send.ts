@@ -1,4 +1,4 @@
-import { plural, unwrap } from '@jules-kit/core';
+import { plural, unwrap } from '@jules-kit/core/internal';
 import {
   type DispatchData,
   DispatchHandler,

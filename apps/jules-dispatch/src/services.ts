@@ -1,4 +1,4 @@
-import { parseRepository, repositoryKey } from '@jules-kit/core';
+import { parseRepository, repositoryKey } from '@jules-kit/core/internal';
 import {
   expandBatches,
   isBatchName,
@@ -6,7 +6,7 @@ import {
   PlanTasksHandler,
   type RulesReader,
   type TaskDefaults,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { JulesClient } from '@jules-kit/jules-client';
 import { type Context, connectJules, taskDefaults } from '@jules-kit/terminal';
 import { plannerProviders } from './planner-settings.js';

@@ -5,7 +5,7 @@ import {
   parseTasks,
   TASK_LIMITS,
   type TaskFormat,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { Context } from '@jules-kit/terminal';
 
 export const defaultTaskFolder = ({ projectDir }: Context): string => join(projectDir, 'tasks');

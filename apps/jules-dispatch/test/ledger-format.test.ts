@@ -10,7 +10,7 @@ import {
   PreviewHandler,
   sessionTaskOf,
   TaskRecordSchema,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { clientFor, tempFolder, testClock, testEmulator } from '@jules-kit/e2e';
 import { expect, test } from 'vitest';
 import * as z from 'zod';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connectHost, newUser, testEmulator, writeFiles } from '@jules-kit/e2e';
-import { TOOLSETS } from '@jules-kit/mcp';
+import { TOOLSETS } from '@jules-kit/mcp/internal';
 import { describe, expect, it, vi } from 'vitest';
 
 const CORE = [

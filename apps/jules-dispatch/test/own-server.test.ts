@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { issueLinksOf } from '@jules-kit/core';
+import { issueLinksOf } from '@jules-kit/core/internal';
 import {
   canTestWith,
   connectHost,
@@ -12,7 +12,7 @@ import {
   testEmulator,
   writeFiles,
 } from '@jules-kit/e2e';
-import { referenceText } from '@jules-kit/jules-client';
+import { referenceText } from '@jules-kit/jules-client/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 
 const repo = 'acme/shop';

@@ -1,4 +1,4 @@
-import { invalid, repositoryName } from '@jules-kit/core';
+import { invalid, repositoryName } from '@jules-kit/core/internal';
 import { Workspace } from '@jules-kit/git';
 import type { Context } from '@jules-kit/terminal';
 

@@ -1,5 +1,5 @@
-import { oneLine } from '@jules-kit/core';
-import { type GatedChange, type GatedScanReport, gateHeadline } from '@jules-kit/land';
+import { oneLine } from '@jules-kit/core/internal';
+import { type GatedChange, type GatedScanReport, gateHeadline } from '@jules-kit/land/internal';
 import {
   type ChangeStatus,
   clashMatrix,
@@ -10,7 +10,7 @@ import {
   type ScanRow,
   scanHeadline,
   scanRows,
-} from '@jules-kit/merge-conflict';
+} from '@jules-kit/merge-conflict/internal';
 import { type Output, style } from '@jules-kit/terminal';
 import { holdLines } from '@jules-kit/terminal/scan';
 

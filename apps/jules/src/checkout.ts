@@ -1,4 +1,4 @@
-import { invalid, RepositorySchema } from '@jules-kit/core';
+import { invalid, RepositorySchema } from '@jules-kit/core/internal';
 import type { Workspace, WorkspaceRemote } from '@jules-kit/git';
 import type { Context } from '@jules-kit/terminal';
 import * as z from 'zod';

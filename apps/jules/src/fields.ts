@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 import { style } from '@jules-kit/terminal';
 
 /** Lines of `Label: value` with the values aligned. A field without a value is left out. */

@@ -1,4 +1,4 @@
-import { LIMITS, readTextFile } from '@jules-kit/core';
+import { LIMITS, readTextFile } from '@jules-kit/core/internal';
 import type { Context } from '@jules-kit/terminal';
 
 export const STDIN = '-';

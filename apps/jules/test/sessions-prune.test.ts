@@ -1,4 +1,4 @@
-import { referenceText } from '@jules-kit/jules-client';
+import { referenceText } from '@jules-kit/jules-client/internal';
 import { describe, expect, test } from 'vitest';
 import { repo, SHOP, setUp } from './support.js';
 

@@ -1,12 +1,24 @@
-export * from './gateway/check-key.js';
-export * from './install/prepare.js';
-export { PROVIDER_NAMES, type ProviderName } from './providers.js';
+export { checkModelKey, type KeyCheck } from './gateway/check-key.js';
+export {
+  type AgentStatus,
+  inspectAgent,
+  prepareAgent,
+  type PrepareOptions,
+} from './install/prepare.js';
 export { checkAgentSettings } from './settings/check.js';
-export * from './settings/choose.js';
-export { absoluteCommand } from './settings/command-line.js';
 export { resolveAgentSettings } from './settings/resolve.js';
-export * from './settings/schema.js';
-export { agentNameOf, keyVariablesOf } from './settings/upstream.js';
-export * from './turn/is-question.js';
-export * from './turn/run-turn.js';
-export * from './types.js';
+export type { AgentSettings } from './settings/schema.js';
+export { keyVariablesOf } from './settings/upstream.js';
+export { runTurn } from './turn/run-turn.js';
+export type {
+  Agent,
+  PlanStep,
+  TurnDependencies,
+  TurnEvent,
+  TurnLimits,
+  TurnOptions,
+  TurnOutcome,
+  TurnRequest,
+  TurnResult,
+  Usage,
+} from './types.js';

@@ -4,7 +4,7 @@ import {
   chooseAgent,
   keyVariablesOf,
   resolveAgentSettings,
-} from '@jules-kit/agents';
+} from '@jules-kit/agents/internal';
 import { tempFolder } from '@jules-kit/e2e';
 import { describe, expect, it } from 'vitest';
 

@@ -1,7 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { readOptionalTextFile, readTextFile, withLock, writeFileSafely } from '@jules-kit/core';
+import {
+  readOptionalTextFile,
+  readTextFile,
+  withLock,
+  writeFileSafely,
+} from '@jules-kit/core/internal';
 import { tempFolder } from '@jules-kit/e2e';
 import { expect, it } from 'vitest';
 

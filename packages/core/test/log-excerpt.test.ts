@@ -1,4 +1,4 @@
-import { logExcerpt } from '@jules-kit/core';
+import { logExcerpt } from '@jules-kit/core/internal';
 import { expect, test } from 'vitest';
 
 const many = (count: number, line: (n: number) => string) =>

@@ -6,7 +6,7 @@ import {
   serviceUrl,
   tryParseRepository,
   userFolders,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 

@@ -1,4 +1,4 @@
-import { readAllPages } from '@jules-kit/core';
+import { readAllPages } from '@jules-kit/core/internal';
 import { expect, it } from 'vitest';
 
 const ENTRIES = Array.from({ length: 230 }, (_, index) => index);

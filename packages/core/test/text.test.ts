@@ -8,7 +8,7 @@ import {
   printable,
   redact,
   shellQuote,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 

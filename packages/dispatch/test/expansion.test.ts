@@ -1,4 +1,4 @@
-import { fingerprintsOf, loadTasks, parseTasks, sessionTaskOf } from '@jules-kit/dispatch';
+import { fingerprintsOf, loadTasks, parseTasks, sessionTaskOf } from '@jules-kit/dispatch/internal';
 import { tempFolder } from '@jules-kit/e2e';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DispatchHandler, expandBatches } from '@jules-kit/dispatch';
+import { DispatchHandler, expandBatches } from '@jules-kit/dispatch/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { account, CREATE, DEFAULTS, task } from './support.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { issueLinksOf } from '@jules-kit/core';
+import { issueLinksOf } from '@jules-kit/core/internal';
 import { loadTasks, parseTasks, visibleText } from '@jules-kit/dispatch';
 import { tempFolder } from '@jules-kit/e2e';
 import fc from 'fast-check';

@@ -7,7 +7,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Journal, Ledger, NO_RULES, Run, withPhase } from '@jules-kit/dispatch';
+import { Journal, Ledger, NO_RULES, Run, withPhase } from '@jules-kit/dispatch/internal';
 import { tempFolder, testClock } from '@jules-kit/e2e';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';

@@ -1,4 +1,4 @@
-import { attemptOf, step, TaskRecordSchema } from '@jules-kit/dispatch';
+import { attemptOf, step, TaskRecordSchema } from '@jules-kit/dispatch/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 

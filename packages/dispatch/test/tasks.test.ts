@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { formatTasks, loadTasks, parseTasks, TASK_LIMITS } from '@jules-kit/dispatch';
+import { formatTasks, loadTasks, parseTasks, TASK_LIMITS } from '@jules-kit/dispatch/internal';
 import { tempFolder } from '@jules-kit/e2e';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

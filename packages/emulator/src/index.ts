@@ -32,4 +32,4 @@ export { generatePatch, patchAdding } from './jules/patches.js';
 export type { Activity, ActivitySeed, SessionOutput, SessionState } from './jules/resources.js';
 export type { Agent, Reaction, Script, Task, Turn } from './jules/script.js';
 export type { Session } from './jules/session.js';
-export { DEFAULT_SETTINGS, type Settings } from './settings.js';
+export type { Settings } from './settings.js';

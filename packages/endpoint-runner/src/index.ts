@@ -1,21 +1,11 @@
-export {
-  NO_SANDBOX_WARNING,
-  openSandbox,
-  type Sandbox,
-  SandboxSchema,
-} from '@jules-kit/sandbox';
-export * from './client/handler.js';
-export * from './run/handler.js';
-export type * from './run/job.js';
-export * from './run/outcome.js';
-export * from './run/output.js';
-export * from './run/repository-rules.js';
-export * from './run/schema.js';
-export * from './server/instructions.js';
-export * from './server/login.js';
-export * from './server/schema.js';
-export * from './server/server.js';
-export * from './server/tunnel.js';
+export { openSandbox, type Sandbox } from '@jules-kit/sandbox';
+export { RemoteRunHandler, type RemoteRunOptions } from './client/handler.js';
+export { RunCommandHandler, type RunCommandOptions } from './run/handler.js';
+export type { CheckOut, RunJob } from './run/job.js';
+export type { RunOptions, RunOutcome } from './run/outcome.js';
+export { RepositoryRules, type RepositoryRulesOptions } from './run/repository-rules.js';
+export type { RemoteRun, RunInput, RunLimits } from './run/schema.js';
+export { generateLogin, type Login } from './server/login.js';
+export type { RunEvent, RunState } from './server/runs.js';
+export { type Endpoint, type EndpointOptions, startEndpoint } from './server/server.js';
 export type { Base } from './setup/cache.js';
-export { chainCommands } from './setup/commands.js';
-export { DOWNLOAD_FOLDERS } from './setup/fill.js';

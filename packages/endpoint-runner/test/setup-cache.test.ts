@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { systemClock, unwrap } from '@jules-kit/core';
 import { tempFolder, writeFiles } from '@jules-kit/e2e';
-import { openSandbox, RunCommandHandler, RunOutput } from '@jules-kit/endpoint-runner';
+import { openSandbox, RunCommandHandler, RunOutput } from '@jules-kit/endpoint-runner/internal';
 import { folderSize } from '@jules-kit/git';
 import { describe, expect, it } from 'vitest';
 import { splitInstall } from '../src/setup/commands.js';

@@ -1,6 +1,6 @@
 import { tempFolder, testEmulator } from '@jules-kit/e2e';
 import type { Fault } from '@jules-kit/emulator';
-import { type CachedRepository, gitFailure, RepositoryCache } from '@jules-kit/git';
+import { type CachedRepository, gitFailure, RepositoryCache } from '@jules-kit/git/internal';
 import { describe, expect, it } from 'vitest';
 import { pushOutcome } from '../src/plumbing/push.js';
 

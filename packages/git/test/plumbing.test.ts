@@ -15,7 +15,7 @@ import {
   readBlobs,
   readLog,
   runGit,
-} from '../src/index.js';
+} from '../src/internal.js';
 
 async function privateRepository() {
   const files = { 'a.txt': 'a\n', 'deep/b.txt': 'b\n' };

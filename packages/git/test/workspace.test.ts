@@ -1,5 +1,5 @@
 import { tempFolder, writeFiles } from '@jules-kit/e2e';
-import { gitText, gitVersion, Workspace } from '@jules-kit/git';
+import { gitText, gitVersion, Workspace } from '@jules-kit/git/internal';
 import { expect, test } from 'vitest';
 
 async function newWorkspace() {

@@ -7,7 +7,7 @@ import {
   namesAgent,
   oneLine,
   validate,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { ActivityLogSchema } from './activities/log.js';
 import { ActivityLogs } from './activities/logs.js';

@@ -7,7 +7,7 @@ import {
   SERVER_FEATURES,
   totalUsage,
   usageText,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serve } from './serve.js';
 

@@ -1,5 +1,5 @@
 import { simulation } from '@jules-kit/e2e';
-import { parseSessionId, SessionIdSchema, summarizePatch } from '@jules-kit/jules-client';
+import { parseSessionId, SessionIdSchema, summarizePatch } from '@jules-kit/jules-client/internal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 

@@ -13,7 +13,7 @@ import {
   SESSION_STATES,
   SessionSchema,
   SourceSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { describe, expect, it, onTestFinished } from 'vitest';
 
 // Replies of the real service are other people's data, so they are read in place when present.

@@ -6,7 +6,7 @@ import {
   ListSessionsHandler,
   ListSessionsInputSchema,
   PlanPruneHandler,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 

@@ -2,7 +2,7 @@
 // Usage: node packages/land/scripts/replay.js REPOSITORY [COUNT] [TEST COMMAND]
 import { LocalRepository, readLog } from '@jules-kit/git';
 import { scanChanges } from '@jules-kit/merge-conflict';
-import { inspectChanges, ProjectConfigSchema } from '../dist/index.js';
+import { inspectChanges, ProjectConfigSchema } from '../dist/internal.js';
 
 const [path, count = '300', testCommand] = process.argv.slice(2);
 if (!path) throw new Error('Give the path of a repository.');

@@ -7,7 +7,7 @@ import {
   pathMatcher,
   projectConfigJsonSchema,
   readProjectConfig,
-} from '@jules-kit/land';
+} from '@jules-kit/land/internal';
 import { expect, test } from 'vitest';
 import { project } from './gate-support.js';
 

@@ -1,4 +1,4 @@
-import { referenceComment, referenceText } from '@jules-kit/jules-client';
+import { referenceComment, referenceText } from '@jules-kit/jules-client/internal';
 import { simulation } from '@jules-kit/e2e';
 import { describe, expect, it } from 'vitest';
 import { findEarlierWork } from '../src/adopt/earlier-work.js';

@@ -1,6 +1,6 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
 import { tempFolder } from '@jules-kit/e2e';
-import { inspectChanges, ProjectConfigSchema } from '@jules-kit/land';
+import { inspectChanges, ProjectConfigSchema } from '@jules-kit/land/internal';
 import { HostedRepository } from '@jules-kit/merge-conflict';
 import { expect, test } from 'vitest';
 import { project, verdicts } from './gate-support.js';

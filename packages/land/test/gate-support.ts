@@ -1,7 +1,7 @@
 import { testEmulator } from '@jules-kit/e2e';
 import type { Edits } from '@jules-kit/emulator';
 import { LocalRepository } from '@jules-kit/git';
-import { inspectChanges, ProjectConfigSchema } from '@jules-kit/land';
+import { inspectChanges, ProjectConfigSchema } from '@jules-kit/land/internal';
 
 export async function project(files: Edits, settings = {}) {
   const emulator = await testEmulator({ repositories: { 'acme/shop': { files } } });

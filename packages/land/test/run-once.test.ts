@@ -1,6 +1,11 @@
-import { DispatchHandler, fingerprintsOf, Ledger, sessionTaskOf } from '@jules-kit/dispatch';
+import {
+  DispatchHandler,
+  fingerprintsOf,
+  Ledger,
+  sessionTaskOf,
+} from '@jules-kit/dispatch/internal';
 import { clientFor, fastClock, tempFolder, testEmulator } from '@jules-kit/e2e';
-import { findReference, referenceComment } from '@jules-kit/jules-client';
+import { findReference, referenceComment } from '@jules-kit/jules-client/internal';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { project } from './run-support.js';

@@ -1,6 +1,6 @@
 import { DispatchHandler, Ledger } from '@jules-kit/dispatch';
 import { type People, type RunEvent, runMarkdown } from '@jules-kit/land';
-import { issueLinksOf } from '@jules-kit/pr';
+import { issueLinksOf } from '@jules-kit/pr/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { project } from './run-support.js';

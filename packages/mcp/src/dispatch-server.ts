@@ -1,4 +1,4 @@
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import type { PlanTasksHandler } from '@jules-kit/dispatch';
 import * as z from 'zod';
 import type { Connect } from './server/tool.js';

@@ -1,10 +1,10 @@
-export * from './dispatch-server.js';
-export * from './merge-server.js';
+export { dispatchServer, type DispatchServerOptions, type Toolset } from './dispatch-server.js';
+export { mergeServer, type MergeServerOptions } from './merge-server.js';
 export type { ToolListing } from './server/listing.js';
 export type { Fields } from './server/output.js';
-export * from './server/stdio.js';
+export { serveStdio, type StdioOptions } from './server/stdio.js';
 export { type Call, type Connect, defineTool, type Effect, type Tool } from './server/tool.js';
-export * from './server/toolbox.js';
+export { type ServerDefinition, Toolbox, type ToolReply } from './server/toolbox.js';
 export type { DispatchServices } from './tools/dispatch.js';
 export type { RunHandlers, RunStart, StartedRun } from './tools/run.js';
-export * from './tools/user-rules.js';
+export type { UserRules } from './tools/user-rules.js';

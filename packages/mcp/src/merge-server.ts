@@ -4,7 +4,7 @@ import {
   CheckConflictsInputSchema,
   type InitHandler,
   InitCheckoutInputSchema,
-} from '@jules-kit/merge-conflict';
+} from '@jules-kit/merge-conflict/internal';
 import { type Connect, defineTool } from './server/tool.js';
 import type { ServerDefinition } from './server/toolbox.js';
 

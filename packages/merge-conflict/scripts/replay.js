@@ -6,7 +6,12 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { commitPatch, fetchPatchInputs, RepositoryCache, useAttributesOf } from '@jules-kit/git';
+import {
+  commitPatch,
+  fetchPatchInputs,
+  RepositoryCache,
+  useAttributesOf,
+} from '@jules-kit/git/internal';
 import { judge } from '@jules-kit/merge-conflict';
 
 const [source, limit = '500'] = process.argv.slice(2);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { KitError, messageOf } from '@jules-kit/core';
+import { KitError, messageOf } from '@jules-kit/core/internal';
 
 /** Set by a release build to its own `name@version`. */
 declare const RELEASED_PACKAGE: string | undefined;

@@ -1,4 +1,4 @@
-import { BranchSchema } from '@jules-kit/core';
+import { BranchSchema } from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 export const BaseField = BranchSchema.optional().describe(

@@ -1,24 +1,74 @@
 export { fail, ok } from '@jules-kit/core';
-export * from './check/handler.js';
-export { hunkMarkers } from './conflicts/hunks.js';
-export { type Judgement, judge } from './conflicts/judge.js';
-export type * from './conflicts/types.js';
-export * from './contracts.js';
-export * from './git-check/handler.js';
-export { checkDestination } from './init/destination.js';
-export * from './init/handler.js';
+export {
+  type CheckConflictsData,
+  CheckConflictsHandler,
+  type Connections,
+} from './check/handler.js';
+export { judge, type Judgement } from './conflicts/judge.js';
+export type {
+  CommitSummary,
+  Conflict,
+  ConflictDetail,
+  ConflictKind,
+  ConflictPath,
+  ContentState,
+  Hunk,
+  HunkSide,
+  Sides,
+} from './conflicts/types.js';
+export {
+  GitCheckErrorCode,
+  type GitCheckFailure,
+  type GitCheckInput,
+  type GitCheckResult,
+  type GitCheckSpec,
+  type GitCheckSuccess,
+  InitErrorCode,
+  type InitFailure,
+  type InitInput,
+  type InitResult,
+  type InitSpec,
+  type InitSuccess,
+  SessionCheckErrorCode,
+  type SessionCheckFailure,
+  type SessionCheckInput,
+  type SessionCheckResult,
+  type SessionCheckSpec,
+  type SessionCheckSuccess,
+} from './contracts.js';
+export {
+  type AffectedFile,
+  type GitCheckData,
+  GitCheckHandler,
+  GitCheckInputSchema,
+  type GitCheckOptions,
+} from './git-check/handler.js';
+export { type InitData, InitHandler, InitInputSchema } from './init/handler.js';
 export { buildWorkflowYaml, type WorkflowTemplateOptions } from './init/workflow.js';
-export * from './report/handler.js';
-export { reportAnnotations, reportExitCode, reportMarkdown, runUrlOf } from './report/render.js';
-export * from './scan/handler.js';
+export { type ReportData, ReportHandler, type ReportOptions } from './report/handler.js';
+export { type ScanConnections, ScanHandler, type ScanOptions } from './scan/handler.js';
 export { scanMarkdown } from './scan/markdown.js';
-export * from './scan/merge-in-order.js';
+export { type MergedSequence, mergeInOrder } from './scan/merge-in-order.js';
 export { type OrderOptions, scanChanges } from './scan/scan-changes.js';
-export { ownCommits, type SurveyOptions } from './scan/survey.js';
-export type * from './scan/types.js';
-export * from './scan/verdict-text.js';
-export * from './session-check/handler.js';
-export { type ChangeSource, fetchChanges, pullSource } from './sources/changes.js';
+export type { SurveyOptions } from './scan/survey.js';
+export type {
+  Change,
+  ChangeIdentity,
+  ChangeStatus,
+  HeldChange,
+  MergeStep,
+  PairClash,
+  ScanConflict,
+  ScannedChange,
+  ScanReport,
+  UndoneCommit,
+} from './scan/types.js';
+export {
+  type SessionCheckData,
+  SessionCheckHandler,
+  SessionCheckInputSchema,
+} from './session-check/handler.js';
+export { type ChangeSource, fetchChanges } from './sources/changes.js';
 export {
   type HostedPull,
   HostedRepository,

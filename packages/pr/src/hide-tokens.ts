@@ -1,4 +1,4 @@
-import { TOKEN_SHAPES } from '@jules-kit/core';
+import { TOKEN_SHAPES } from '@jules-kit/core/internal';
 
 const HIDDEN = '[REDACTED]';
 

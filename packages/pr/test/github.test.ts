@@ -11,7 +11,7 @@ import {
   loginHost,
   RepositoryApi,
   TokenAccessHandler,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { Octokit } from '@octokit/rest';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { repo, setUp } from './support.js';

@@ -1,6 +1,6 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
 import { unwrap } from '@jules-kit/core';
-import { ChecksHandler, FeedbackHandler, GetPullHandler, hideTokens } from '@jules-kit/pr';
+import { ChecksHandler, FeedbackHandler, GetPullHandler, hideTokens } from '@jules-kit/pr/internal';
 import { expect, test } from 'vitest';
 import { repo, setUpPull } from './support.js';
 

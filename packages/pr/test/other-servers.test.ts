@@ -11,7 +11,7 @@ import {
   MergeJulesPullHandler,
   MergePullHandler,
   sessionsWithMergedPulls,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { repo, requestsTo, setUpPull } from './support.js';
 

@@ -1,2 +1,2 @@
-export * from './read.js';
-export * from './schema.js';
+export { parseProjectConfig, readProjectConfig } from './read.js';
+export { type ProjectConfig, projectConfigJsonSchema, ProjectConfigSchema } from './schema.js';

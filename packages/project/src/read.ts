@@ -7,8 +7,8 @@ import {
   oneLine,
   readText,
   readYaml,
-} from '@jules-kit/core';
-import { type GitRepository, readBlobs } from '@jules-kit/git';
+} from '@jules-kit/core/internal';
+import { type GitRepository, readBlobs } from '@jules-kit/git/internal';
 import type * as z from 'zod';
 import { CONFIG_FILE, MISSPELT_FILE, type ProjectConfig, ProjectConfigSchema } from './schema.js';
 

@@ -1,4 +1,4 @@
-import { MergeMethodSchema } from '@jules-kit/pr';
+import { MergeMethodSchema } from '@jules-kit/pr/internal';
 import * as z from 'zod';
 
 export const CONFIG_FILE = 'jules-kit.yaml';

@@ -1,8 +1,6 @@
 export { killLeftovers } from './process/kill.js';
-export * from './process/remove-folder.js';
-export * from './process/run-shell.js';
-export * from './process/scratch-folder.js';
-export * from './sandbox.js';
-export * from './schema.js';
-export * from './types.js';
-export { NO_SANDBOX_WARNING } from './unavailable.js';
+export { removeFolder } from './process/remove-folder.js';
+export { runShell, type ShellRequest } from './process/run-shell.js';
+export { ScratchFolder } from './process/scratch-folder.js';
+export { openSandbox, type SandboxOptions } from './sandbox.js';
+export type { ProcessRequest, RunFolders, Sandbox, SandboxProcess, Service } from './types.js';

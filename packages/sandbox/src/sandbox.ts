@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Environment, invalid, messageOf, oneLine, validate } from '@jules-kit/core';
+import { type Environment, invalid, messageOf, oneLine, validate } from '@jules-kit/core/internal';
 import type * as z from 'zod';
 import { confinedSandbox } from './bubblewrap/confined.js';
 import { findProgram, orAbsent, requireMounts } from './paths.js';

@@ -1,4 +1,4 @@
-import { invalid, type KitError } from '@jules-kit/core';
+import { invalid, type KitError } from '@jules-kit/core/internal';
 
 export const NO_SANDBOX_WARNING =
   'Without the sandbox, a command can read and change all of your files, keys included, see and stop your processes, and reach your local network.';

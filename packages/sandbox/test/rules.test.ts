@@ -1,4 +1,4 @@
-import { SandboxSchema } from '@jules-kit/sandbox';
+import { SandboxSchema } from '@jules-kit/sandbox/internal';
 import { describe, expect, test, vi } from 'vitest';
 import { isPublicAddress } from '../src/network/addresses.js';
 import { parseHost } from '../src/network/hosts.js';

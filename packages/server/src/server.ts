@@ -1,6 +1,6 @@
 import { createServer, type ServerResponse } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { abortable, headerSecret, systemClock, validate } from '@jules-kit/core';
+import { abortable, headerSecret, systemClock, validate } from '@jules-kit/core/internal';
 import { newSecret } from './api/keys.js';
 import { claimFolder } from './control/claim.js';
 import { readRecord, type ServerRecord } from './control/record.js';

@@ -5,7 +5,7 @@ import {
   KitError,
   readOptionalTextFile,
   writeFileSafely,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type { Hono } from 'hono';
 import { Keys, newSecret } from './api/keys.js';
 import { stateOf } from './api/resources.js';

@@ -1,4 +1,4 @@
-import { type Environment, onAbort, toFailure } from '@jules-kit/core';
+import { type Environment, onAbort, toFailure } from '@jules-kit/core/internal';
 import type { SessionJobOptions } from './actions/run-job.js';
 import { networkOf, stampOf } from './control/embedded.js';
 import type { JulesServer, ServerOptions } from './options.js';

@@ -3,7 +3,7 @@ import {
   buildSessionWorkflow,
   SESSION_WORKFLOW_FILE,
   SESSION_WORKFLOW_PATH,
-} from '@jules-kit/server';
+} from '@jules-kit/server/internal';
 import { expect } from 'vitest';
 import { FILES, repo, setUp } from './support.js';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formsOfSecret } from '@jules-kit/core';
+import { formsOfSecret } from '@jules-kit/core/internal';
 import { SCRIPTED_AGENT_COMMAND, startScriptedModel, tempFolder } from '@jules-kit/e2e';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { decrypt, unzip } from '../src/actions/envelope.js';

@@ -3,7 +3,7 @@ import {
   findReferenceComment,
   referenceComment,
   referenceText,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { describe, expect, it } from 'vitest';
 import { descriptionOf } from '../src/turn/pull-text.js';
 import { setUp, write } from './support.js';

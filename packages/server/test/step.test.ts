@@ -1,4 +1,4 @@
-import { isQuestion } from '@jules-kit/agents';
+import { isQuestion } from '@jules-kit/agents/internal';
 import { testClock } from '@jules-kit/e2e';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';

@@ -8,7 +8,7 @@ import {
   tempFolder,
   testEmulator,
 } from '@jules-kit/e2e';
-import { activityText, JulesClient } from '@jules-kit/jules-client';
+import { activityText, JulesClient } from '@jules-kit/jules-client/internal';
 import { startServer } from '@jules-kit/server';
 import { expect, onTestFinished } from 'vitest';
 

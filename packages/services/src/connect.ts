@@ -1,4 +1,4 @@
-import { type Environment, refuseUnknownOptions, validate } from '@jules-kit/core';
+import { type Environment, refuseUnknownOptions, validate } from '@jules-kit/core/internal';
 import { Ledger, type TaskDefaults } from '@jules-kit/dispatch';
 import type { LandOptions, RunServices } from '@jules-kit/land';
 import type * as z from 'zod';

@@ -10,7 +10,7 @@ import {
   ghLogin,
   githubAddresses,
   loginHost,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import type { ServiceContext } from './context.js';
 import { addressFor } from './settings.js';
 

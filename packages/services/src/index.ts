@@ -1,25 +1,14 @@
-export * from './actions/init.js';
-export * from './actions/names.js';
-export * from './actions/needs.js';
-export { readRunWorkflow } from './actions/run-workflow.js';
-export * from './conflicts.js';
-export * from './connect.js';
-export * from './context.js';
-export * from './github.js';
-export * from './jules.js';
-export * from './landing.js';
-export * from './library-context.js';
-export * from './rules.js';
-export * from './run/flags.js';
-export * from './run/notify.js';
-export * from './run/start-worker.js';
-export * from './run/worker.js';
-export * from './sandbox.js';
-export * from './scan.js';
-export * from './server/background.js';
-export * from './server/memory.js';
-export * from './server/session-job.js';
-export * from './server/settings.js';
-export * from './settings.js';
-export * from './task-defaults.js';
-export * from './test-flags.js';
+export {
+  type ActionsInitData,
+  ActionsInitHandler,
+  type ActionsInitOptions,
+} from './actions/init.js';
+export type { ActionsNeeds } from './actions/needs.js';
+export { connect, type Connected, type ConnectOptions } from './connect.js';
+export { type ContextSources, serviceContext, type ServiceContext } from './context.js';
+export { connectGitHub } from './github.js';
+export { connectJules } from './jules.js';
+export { connectLanding, connectRun } from './landing.js';
+export { contextFor, type ContextOptions } from './library-context.js';
+export { type RunJob, type StartedRun, startRunWorker } from './run/start-worker.js';
+export type { Layer, Origin, Setting, Settings, SettingSources } from './settings.js';

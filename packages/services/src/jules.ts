@@ -1,5 +1,5 @@
 import { KitError } from '@jules-kit/core';
-import { DEFAULT_JULES_BASE_URL, JulesClient } from '@jules-kit/jules-client';
+import { DEFAULT_JULES_BASE_URL, JulesClient } from '@jules-kit/jules-client/internal';
 import type { ServiceContext } from './context.js';
 import { addressFor, type Setting, type Settings } from './settings.js';
 

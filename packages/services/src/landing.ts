@@ -1,5 +1,5 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { digest, invalid, KitError } from '@jules-kit/core';
+import { digest, invalid, KitError } from '@jules-kit/core/internal';
 import {
   NO_SANDBOX_WARNING,
   openSandbox,
@@ -8,7 +8,7 @@ import {
   RunCommandHandler,
   RunLimitsSchema,
   readLogin,
-} from '@jules-kit/endpoint-runner';
+} from '@jules-kit/endpoint-runner/internal';
 import {
   type LandOptions,
   type LandServices,

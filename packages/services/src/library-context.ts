@@ -6,7 +6,7 @@ import {
   isolated,
   type UserFolders,
   userFolders,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { version } from '../package.json';
 import { type ServiceContext, serviceContext } from './context.js';
 

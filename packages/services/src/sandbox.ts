@@ -1,5 +1,5 @@
-import { invalid } from '@jules-kit/core';
-import { AllowedHostSchema } from '@jules-kit/sandbox';
+import { invalid } from '@jules-kit/core/internal';
+import { AllowedHostSchema } from '@jules-kit/sandbox/internal';
 import type { ServiceContext } from './context.js';
 import { describeOrigin, listOf } from './settings.js';
 

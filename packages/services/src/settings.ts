@@ -5,7 +5,7 @@ import {
   KitError,
   oneLine,
   readOptionalTextFile,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 
 /** `project` is a file that came with a checkout, and so may have been written by anyone. */
 export type Origin = 'flag' | 'profile' | 'environment' | 'project';

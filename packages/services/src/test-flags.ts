@@ -1,5 +1,5 @@
-import { RunLimitsSchema } from '@jules-kit/endpoint-runner';
-import { SandboxSchema } from '@jules-kit/sandbox';
+import { RunLimitsSchema } from '@jules-kit/endpoint-runner/internal';
+import { SandboxSchema } from '@jules-kit/sandbox/internal';
 import * as z from 'zod';
 
 const MAX_TEST_JOBS = 32;

@@ -1,5 +1,5 @@
-import { RunInputSchema } from '@jules-kit/land';
-import { TestRunnerSchema } from '@jules-kit/services';
+import { RunInputSchema } from '@jules-kit/land/internal';
+import { TestRunnerSchema } from '@jules-kit/services/internal';
 import * as z from 'zod';
 
 /** All but `port` are for the runs that are started on the page. */

@@ -3,15 +3,15 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
-import { invalid, messageOf, refuseUnknownOptions, validate } from '@jules-kit/core';
+import { invalid, messageOf, refuseUnknownOptions, validate } from '@jules-kit/core/internal';
 import {
   isPageRunning,
   newSecret,
   PAGE_HEARTBEAT_MS,
   readPageRecord,
   writePageRecord,
-} from '@jules-kit/server';
-import { type ServiceContext, serverFolderOf } from '@jules-kit/services';
+} from '@jules-kit/server/internal';
+import { type ServiceContext, serverFolderOf } from '@jules-kit/services/internal';
 import type * as z from 'zod';
 import { createApp } from './http/app.js';
 import { readAssets } from './http/assets.js';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { invalid, messageOf } from '@jules-kit/core';
+import { invalid, messageOf } from '@jules-kit/core/internal';
 import { ROOT } from './measure/programs.js';
 import { csvOf } from './report/csv.js';
 import { duration, figureCells } from './report/format.js';

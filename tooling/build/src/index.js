@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { commonJs } from './commonjs.js';
 import { looseIndexes } from './loose-indexes.js';
@@ -11,7 +12,8 @@ const shared = { format: ['esm'], target: 'node20', platform: 'node', clean: tru
 export function library(overrides = {}) {
   // By default, tsup resolves the workspace's path aliases from the package's own folder.
   const dts = { compilerOptions: { baseUrl: root } };
-  return { ...shared, entry: ['src/index.ts'], dts, ...overrides };
+  const entry = ['src/index.ts', 'src/internal.ts'].filter((file) => existsSync(file));
+  return { ...shared, entry, dts, ...overrides };
 }
 
 // Bundled CommonJS packages call require() for Node's own modules.

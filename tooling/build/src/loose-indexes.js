@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-const INDEX_FILE = /[\\/]src[\\/](.+[\\/])?index\.ts$/;
+const INDEX_FILE = /[\\/]src[\\/](.+[\\/])?(index|internal)\.ts$/;
 const NAMED_EXPORT = /^export \{[^}]*\} from '[^']+';/gm;
 const ANY_NAMED_EXPORT = /^\s*export\s*\{[^}]*\}\s*from\b/m;
 

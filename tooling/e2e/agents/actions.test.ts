@@ -1,5 +1,5 @@
-import { AGENT_NAMES } from '@jules-kit/agents';
-import { formsOfSecret } from '@jules-kit/core';
+import { AGENT_NAMES } from '@jules-kit/agents/internal';
+import { formsOfSecret } from '@jules-kit/core/internal';
 import {
   eventually,
   installInJobs,
@@ -9,7 +9,7 @@ import {
   testEmulator,
   useRealAgent,
 } from '@jules-kit/e2e';
-import { buildSessionWorkflow, SESSION_WORKFLOW_PATH } from '@jules-kit/server';
+import { buildSessionWorkflow, SESSION_WORKFLOW_PATH } from '@jules-kit/server/internal';
 import { expect, it, onTestFinished } from 'vitest';
 
 const repo = 'acme/shop';

@@ -1,4 +1,4 @@
-import { AGENT_NAMES } from '@jules-kit/agents';
+import { AGENT_NAMES } from '@jules-kit/agents/internal';
 import {
   eventually,
   newAgentUser,

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENT_NAMES } from '@jules-kit/agents';
+import { AGENT_NAMES } from '@jules-kit/agents/internal';
 import {
   MADE_UP_MODEL_KEY,
   newTestSession,

@@ -7,7 +7,7 @@ import {
   JulesClient,
   nanosOf,
   pullRequestOf,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { beforeAll, expect, it } from 'vitest';
 
 const { JULES_API_KEY: apiKey, JULES_BASE_URL: baseUrl = DEFAULT_JULES_BASE_URL } = process.env;

@@ -4,7 +4,12 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type Agent, type AgentName, type AgentSettings, prepareAgent } from '@jules-kit/agents';
+import {
+  type Agent,
+  type AgentName,
+  type AgentSettings,
+  prepareAgent,
+} from '@jules-kit/agents/internal';
 import { userFolders } from '@jules-kit/core';
 import { onTestFinished } from 'vitest';
 import type { ScriptedModel } from './model/scripted-model.js';

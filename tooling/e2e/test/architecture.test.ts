@@ -39,7 +39,7 @@ describe('the architecture', () => {
   it('has imports point one way, and an emulator that shares nothing', () => {
     const edges = libraries.flatMap(({ name, path, imports }) =>
       imports
-        .flatMap((target) => /^@jules-kit\/(.+)/.exec(target)?.[1] ?? [])
+        .flatMap((target) => /^@jules-kit\/([^/]+)/.exec(target)?.[1] ?? [])
         .map((to) => ({ name, path, to })),
     );
     expect(edges.length).toBeGreaterThan(50);
@@ -47,6 +47,23 @@ describe('the architecture', () => {
       [],
     );
     expect(pathsOf(importing(product, /emulator/))).toEqual([]);
+  });
+
+  it('exports only values that a document names', async () => {
+    const names = readdirSync(join(REPOSITORY_ROOT, 'packages'));
+    const documents = [
+      ...names.map((name) => `packages/${name}/README.md`),
+      ...readdirSync(join(REPOSITORY_ROOT, 'docs'))
+        .filter((file) => file.endsWith('.md') && !/^(architecture|performance)/.test(file))
+        .map((file) => `docs/${file}`),
+    ];
+    const words = new Set(
+      documents.flatMap((file) => readFileSync(join(REPOSITORY_ROOT, file), 'utf8').split(/\W+/)),
+    );
+    const entries = await Promise.all(
+      names.map((name) => import(join(REPOSITORY_ROOT, 'packages', name, 'src/index.ts'))),
+    );
+    expect(entries.flatMap(Object.keys).filter((name) => !words.has(name))).toEqual([]);
   });
 
   it('imports the MCP SDK in one module', () => {

@@ -9,7 +9,7 @@ import {
   tempFolder,
   testEmulator,
 } from '@jules-kit/e2e';
-import { buildSessionWorkflow, SESSION_WORKFLOW_PATH } from '@jules-kit/server';
+import { buildSessionWorkflow, SESSION_WORKFLOW_PATH } from '@jules-kit/server/internal';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 

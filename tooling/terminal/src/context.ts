@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
-import { invalid, readText } from '@jules-kit/core';
+import { invalid, readText } from '@jules-kit/core/internal';
 import { type ServiceContext, serviceContext } from '@jules-kit/services';
 import { type App, BACKGROUND_SERVER, RUN_WORKER } from './definitions.js';
 import type { Output } from './output.js';

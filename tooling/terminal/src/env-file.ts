@@ -1,4 +1,4 @@
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 
 // As dotenv reads one: a quoted value, such as a PEM key, may run over several lines.
 const ASSIGNMENT =

@@ -1,4 +1,4 @@
-export * from '@jules-kit/services';
+export * from '@jules-kit/services/internal';
 export * from './command-text.js';
 export * from './log-lines.js';
 export type { Context } from './context.js';

@@ -4,7 +4,7 @@ import { style } from './style.js';
 
 export * from './log-lines.js';
 export * from './review.js';
-export { connectLanding, connectRun, TestRunnerSchema } from '@jules-kit/services';
+export { connectLanding, connectRun, TestRunnerSchema } from '@jules-kit/services/internal';
 
 export const MarkdownFlag = z.boolean().default(false).describe('Print the report as Markdown');
 

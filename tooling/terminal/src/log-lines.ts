@@ -1,4 +1,4 @@
-import { logExcerpt } from '@jules-kit/core';
+import { logExcerpt } from '@jules-kit/core/internal';
 import { style } from './style.js';
 
 const SHOWN_LOG = 1200;

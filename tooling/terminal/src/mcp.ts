@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 import { type ServerDefinition, serveStdio } from '@jules-kit/mcp';
 import type { Context } from './context.js';
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type Environment, formsOfSecret, redactValues } from '@jules-kit/core';
+import { type Environment, formsOfSecret, redactValues } from '@jules-kit/core/internal';
 import type { LiveScreen, Question } from './live.js';
 import { style, toTerminal } from './style.js';
 import type { TableOptions } from './table.js';

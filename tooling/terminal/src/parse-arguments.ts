@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { KitError, nearest, oneLine } from '@jules-kit/core';
+import { KitError, nearest, oneLine } from '@jules-kit/core/internal';
 import { type Flag, spellingOf } from './flags.js';
 
 export type Token =

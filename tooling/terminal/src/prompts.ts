@@ -1,6 +1,6 @@
 import { Writable } from 'node:stream';
 import type { Prompt } from '@clack/core';
-import { KitError, oneLine } from '@jules-kit/core';
+import { KitError, oneLine } from '@jules-kit/core/internal';
 import type { Context } from './context.js';
 import { style } from './style.js';
 

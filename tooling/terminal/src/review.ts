@@ -1,4 +1,4 @@
-import { oneLine, plural } from '@jules-kit/core';
+import { oneLine, plural } from '@jules-kit/core/internal';
 import type { ChangePreview, Hold, Reviewer } from '@jules-kit/land';
 import type { Context } from './context.js';
 import { askChoice, askText } from './prompts.js';

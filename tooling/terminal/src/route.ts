@@ -1,4 +1,4 @@
-import { nearest, oneLine } from '@jules-kit/core';
+import { nearest, oneLine } from '@jules-kit/core/internal';
 import type { App, CommandEntry, CommandGroup } from './definitions.js';
 import { globalFlagsOf } from './flags.js';
 import { tokenize, usageError } from './parse-arguments.js';

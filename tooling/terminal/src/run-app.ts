@@ -1,4 +1,4 @@
-import { type Failure, messageOf, redact, toFailure, validate } from '@jules-kit/core';
+import { type Failure, messageOf, redact, toFailure, validate } from '@jules-kit/core/internal';
 import { type App, BACKGROUND_SERVER, type Command, RUN_WORKER } from './definitions.js';
 import { EXIT, exitCodeFor } from './exit-codes.js';
 import { type Flag, flagsOf, globalFlagsOf } from './flags.js';

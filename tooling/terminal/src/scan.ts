@@ -1,2 +1,2 @@
-export { connectScan } from '@jules-kit/services';
+export { connectScan } from '@jules-kit/services/internal';
 export { holdLines } from './review.js';

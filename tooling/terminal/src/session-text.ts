@@ -1,4 +1,4 @@
-import { clip, oneLine, shortDuration } from '@jules-kit/core';
+import { clip, oneLine, shortDuration } from '@jules-kit/core/internal';
 import type { SessionRow } from '@jules-kit/jules-client';
 import { style } from './style.js';
 import type { TableOptions } from './table.js';

@@ -1,4 +1,4 @@
-import { formatBytes, type RequestTrace } from '@jules-kit/core';
+import { formatBytes, type RequestTrace } from '@jules-kit/core/internal';
 import type { Output } from './output.js';
 import { style } from './style.js';
 

@@ -1,13 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, relative } from 'node:path';
-import { ok, oneLine, unwrap } from '@jules-kit/core';
+import { ok, oneLine, unwrap } from '@jules-kit/core/internal';
 import {
   ActionsInitHandler,
   ActionsInitSchema,
   type ActionsNeeds,
   agentSettingsOf,
   TOKEN_SECRET,
-} from '@jules-kit/services';
+} from '@jules-kit/services/internal';
 import { defineCommand, EXIT } from '@jules-kit/terminal';
 
 function stepsOf({ secrets, variables, permissions, label }: ActionsNeeds): string[] {

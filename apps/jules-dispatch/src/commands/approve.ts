@@ -1,4 +1,4 @@
-import { approveWaitingPlans, isBatchName } from '@jules-kit/dispatch';
+import { approveWaitingPlans, isBatchName } from '@jules-kit/dispatch/internal';
 import { ApprovePlanHandler } from '@jules-kit/jules-client';
 import { connectJules, defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';

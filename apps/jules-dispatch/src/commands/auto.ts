@@ -1,4 +1,4 @@
-import { KitError, plural, unwrap } from '@jules-kit/core';
+import { KitError, plural, unwrap } from '@jules-kit/core/internal';
 import { AutoHandler, type Planned } from '@jules-kit/dispatch';
 import { type Context, confirm, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';

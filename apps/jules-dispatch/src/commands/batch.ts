@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { attempt, writeFileSafely } from '@jules-kit/core';
-import { type DispatchResult, summarize } from '@jules-kit/dispatch';
+import { type DispatchResult, summarize } from '@jules-kit/dispatch/internal';
 import { type Context, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { FormatFlagSchema, SendFlagsSchema, TaskPathSchema } from '../flags.js';

@@ -1,5 +1,5 @@
-import { plural, unwrap } from '@jules-kit/core';
-import { CancelRunHandler, isBatchName } from '@jules-kit/dispatch';
+import { plural, unwrap } from '@jules-kit/core/internal';
+import { CancelRunHandler, isBatchName } from '@jules-kit/dispatch/internal';
 import { CancelSessionHandler } from '@jules-kit/jules-client';
 import { connectJules, defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';

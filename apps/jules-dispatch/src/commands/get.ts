@@ -1,10 +1,10 @@
-import { oneLine, unwrap } from '@jules-kit/core';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
 import {
   GetSessionHandler,
   SessionInputSchema,
   SessionWatcher,
   usageText,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand, statusText, style, wrapFrom } from '@jules-kit/terminal';
 import { nextStep } from '../views/sessions.js';
 

@@ -7,10 +7,10 @@ import {
   readOptionalTextFile,
   repositoryName,
   validate,
-} from '@jules-kit/core';
-import { NO_SOURCE, TaskSchema } from '@jules-kit/dispatch';
+} from '@jules-kit/core/internal';
+import { NO_SOURCE, TaskSchema } from '@jules-kit/dispatch/internal';
 import type { Workspace } from '@jules-kit/git';
-import { sourceNameOf } from '@jules-kit/jules-client';
+import { sourceNameOf } from '@jules-kit/jules-client/internal';
 import {
   askText,
   type Context,

@@ -1,5 +1,10 @@
 import { optionsFor } from '@jules-kit/core';
-import { DEFAULT_TOOLSETS, dispatchServer, ToolsetSchema, UserRulesSchema } from '@jules-kit/mcp';
+import {
+  DEFAULT_TOOLSETS,
+  dispatchServer,
+  ToolsetSchema,
+  UserRulesSchema,
+} from '@jules-kit/mcp/internal';
 import { defineCommand, startRunWorker, TestRunnerSchema } from '@jules-kit/terminal';
 import { serve } from '@jules-kit/terminal/mcp';
 import * as z from 'zod';

@@ -1,4 +1,4 @@
-import { SendMessageHandler, SendMessageInputSchema } from '@jules-kit/jules-client';
+import { SendMessageHandler, SendMessageInputSchema } from '@jules-kit/jules-client/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import { sessionAction } from '../session-action.js';
 

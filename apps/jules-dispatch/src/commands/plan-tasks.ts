@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { invalid, shellQuote, unwrap, writeFileSafely } from '@jules-kit/core';
-import { formatTasks, PlanTasksInputSchema } from '@jules-kit/dispatch';
+import { invalid, shellQuote, unwrap, writeFileSafely } from '@jules-kit/core/internal';
+import { formatTasks, PlanTasksInputSchema } from '@jules-kit/dispatch/internal';
 import { commandText, defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { PlanFlagsSchema, plannerInputOf } from '../planner-input.js';

@@ -1,5 +1,5 @@
-import { oneLine, unwrap } from '@jules-kit/core';
-import { GetPlanHandler, SessionInputSchema } from '@jules-kit/jules-client';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
+import { GetPlanHandler, SessionInputSchema } from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand, style, wrapFrom } from '@jules-kit/terminal';
 
 export default defineCommand({

@@ -1,5 +1,5 @@
 import { unwrap } from '@jules-kit/core';
-import { RunReportHandler, RunReportInputSchema } from '@jules-kit/dispatch';
+import { RunReportHandler, RunReportInputSchema } from '@jules-kit/dispatch/internal';
 import { connectJules, defineCommand } from '@jules-kit/terminal';
 import { ledgerOf } from '../services.js';
 import { checkForm, printReport, ReportFormSchema } from '../views/report.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { plural, unwrap } from '@jules-kit/core';
-import { DispatchHandler, RetryHandler, RetryInputSchema } from '@jules-kit/dispatch';
+import { plural, unwrap } from '@jules-kit/core/internal';
+import { DispatchHandler, RetryHandler, RetryInputSchema } from '@jules-kit/dispatch/internal';
 import { commandText, defineCommand, SavedExtraSchema } from '@jules-kit/terminal';
 import { executeRun, type RunCall } from '../run/execute.js';
 import { connect } from '../services.js';

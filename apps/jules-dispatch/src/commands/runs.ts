@@ -1,5 +1,9 @@
-import { oneLine, shortDuration, unwrap } from '@jules-kit/core';
-import { type BatchRow, ListBatchesHandler, ListBatchesInputSchema } from '@jules-kit/dispatch';
+import { oneLine, shortDuration, unwrap } from '@jules-kit/core/internal';
+import {
+  type BatchRow,
+  ListBatchesHandler,
+  ListBatchesInputSchema,
+} from '@jules-kit/dispatch/internal';
 import { connectJules, defineCommand, style } from '@jules-kit/terminal';
 import { ledgerOf } from '../services.js';
 

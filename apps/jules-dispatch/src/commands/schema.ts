@@ -1,4 +1,4 @@
-import { taskFileJsonSchema } from '@jules-kit/dispatch';
+import { taskFileJsonSchema } from '@jules-kit/dispatch/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 

@@ -1,4 +1,4 @@
-import { performSessionJob } from '@jules-kit/services';
+import { performSessionJob } from '@jules-kit/services/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 

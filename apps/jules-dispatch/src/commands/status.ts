@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS, plural, unwrap, writeFileSafely } from '@jules-kit/core';
+import { MAX_TIMER_MS, plural, unwrap, writeFileSafely } from '@jules-kit/core/internal';
 import {
   IntervalSchema,
   type JulesClient,
@@ -6,7 +6,7 @@ import {
   RecentStatusHandler,
   RecentStatusInputSchema,
   type SessionRow,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { type Context, connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { SessionsOrRunsSchema } from '../flags.js';

@@ -5,7 +5,7 @@ import {
   type TailEvent,
   TailHandler,
   TailInputSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import {
   type Context,
   connectJules,

@@ -1,6 +1,10 @@
-import { KitError, plural, shortDuration, unwrap } from '@jules-kit/core';
-import { countsText, type RecordedReport } from '@jules-kit/dispatch';
-import { IntervalSchema, MonitorHandler, MonitorInputSchema } from '@jules-kit/jules-client';
+import { KitError, plural, shortDuration, unwrap } from '@jules-kit/core/internal';
+import { countsText, type RecordedReport } from '@jules-kit/dispatch/internal';
+import {
+  IntervalSchema,
+  MonitorHandler,
+  MonitorInputSchema,
+} from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
 import { SessionsOrRunsSchema } from '../flags.js';
 import { printRuns, runsNamed } from '../run-reports.js';

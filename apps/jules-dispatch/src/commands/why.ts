@@ -1,6 +1,6 @@
-import { oneLine, unwrap } from '@jules-kit/core';
-import { effortText, WhyHandler, WhyInputSchema } from '@jules-kit/dispatch';
-import { usageText } from '@jules-kit/jules-client';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
+import { effortText, WhyHandler, WhyInputSchema } from '@jules-kit/dispatch/internal';
+import { usageText } from '@jules-kit/jules-client/internal';
 import {
   commandText,
   wrapFrom,

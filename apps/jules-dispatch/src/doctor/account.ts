@@ -1,5 +1,5 @@
-import { invalid, isKitError, KitError, unwrap } from '@jules-kit/core';
-import { checkTarget, ListBatchesHandler, NO_SOURCE } from '@jules-kit/dispatch';
+import { invalid, isKitError, KitError, unwrap } from '@jules-kit/core/internal';
+import { checkTarget, ListBatchesHandler, NO_SOURCE } from '@jules-kit/dispatch/internal';
 import { FIELDS, type JulesClient } from '@jules-kit/jules-client';
 import { type Context, connectJules, describeOrigin, findJulesKey } from '@jules-kit/terminal';
 import { ledgerOf, taskDefaults } from '../services.js';

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { resolveAgentSettings } from '@jules-kit/agents';
-import { invalid, KitError, repositoryName, unwrap } from '@jules-kit/core';
-import { NO_SOURCE } from '@jules-kit/dispatch';
+import { invalid, KitError, repositoryName, unwrap } from '@jules-kit/core/internal';
+import { NO_SOURCE } from '@jules-kit/dispatch/internal';
 import {
   IssueApi,
   mayPushWorkflows,
@@ -11,8 +11,8 @@ import {
   secretNames,
   TokenAccessHandler,
   WorkflowApi,
-} from '@jules-kit/pr';
-import { ENVIRONMENT, SESSION_WORKFLOW_FILE } from '@jules-kit/server';
+} from '@jules-kit/pr/internal';
+import { ENVIRONMENT, SESSION_WORKFLOW_FILE } from '@jules-kit/server/internal';
 import {
   actionsNeeds,
   RUN_WORKFLOW_FILE,
@@ -20,7 +20,7 @@ import {
   readRunWorkflow,
   serviceContext,
   TOKEN_SECRET,
-} from '@jules-kit/services';
+} from '@jules-kit/services/internal';
 import { type Context, connectGitHub } from '@jules-kit/terminal';
 import { taskDefaults } from '../services.js';
 import { findWorkspace } from '../workspace.js';

@@ -1,11 +1,11 @@
 import { checkAgentSettings, checkModelKey, inspectAgent } from '@jules-kit/agents';
 import { KitError, unwrap } from '@jules-kit/core';
-import { NO_SOURCE } from '@jules-kit/dispatch';
+import { NO_SOURCE } from '@jules-kit/dispatch/internal';
 import { GetRepositoryHandler } from '@jules-kit/pr';
-import { NO_SANDBOX_WARNING, openSandbox } from '@jules-kit/sandbox';
-import { AGENT_OPT_OUT } from '@jules-kit/server';
+import { NO_SANDBOX_WARNING, openSandbox } from '@jules-kit/sandbox/internal';
+import { AGENT_OPT_OUT } from '@jules-kit/server/internal';
 import { type Context, connectGitHub, findAgentChoice } from '@jules-kit/terminal';
-import { sessionSettingsOf } from '@jules-kit/services';
+import { sessionSettingsOf } from '@jules-kit/services/internal';
 import { taskDefaults } from '../services.js';
 import { type Check, type Concern, check } from './check.js';
 

@@ -1,4 +1,4 @@
-import { redact, toFailure } from '@jules-kit/core';
+import { redact, toFailure } from '@jules-kit/core/internal';
 import { exitCodeFor } from '@jules-kit/terminal';
 
 /** `warn`: dispatching works, but something else may not, or not as the user expects. */

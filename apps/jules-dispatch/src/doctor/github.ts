@@ -1,5 +1,5 @@
 import { unwrap } from '@jules-kit/core';
-import { NO_SOURCE } from '@jules-kit/dispatch';
+import { NO_SOURCE } from '@jules-kit/dispatch/internal';
 import { type TokenAccess, TokenAccessHandler } from '@jules-kit/pr';
 import { type Context, connectGitHub } from '@jules-kit/terminal';
 import { taskDefaults } from '../services.js';

@@ -1,9 +1,9 @@
 import { exec } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { invalid, KitError, plural } from '@jules-kit/core';
+import { invalid, KitError, plural } from '@jules-kit/core/internal';
 import { loadTasks } from '@jules-kit/dispatch';
-import { gitVersion } from '@jules-kit/git';
+import { gitVersion } from '@jules-kit/git/internal';
 import type { Context } from '@jules-kit/terminal';
 import { taskDefaults } from '../services.js';
 import { defaultTaskFolder } from '../task-input.js';

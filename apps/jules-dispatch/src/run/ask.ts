@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 import type { Answer, PersonRequest } from '@jules-kit/land';
 import { askText, type Context, confirm, style, wrapFrom } from '@jules-kit/terminal';
 

@@ -1,5 +1,5 @@
 import { optionsFor } from '@jules-kit/core';
-import { IssueRunInputSchema } from '@jules-kit/land';
+import { IssueRunInputSchema } from '@jules-kit/land/internal';
 import { type Context, RunFlagsSchema } from '@jules-kit/terminal';
 import { dispatchOptionsOf, type SendFlags } from '../flags.js';
 import { taskDefaults } from '../services.js';

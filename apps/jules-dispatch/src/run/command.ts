@@ -1,5 +1,5 @@
-import { invalid, KitError, optionsFor } from '@jules-kit/core';
-import { IssueRunInputSchema, RunInputSchema } from '@jules-kit/land';
+import { invalid, KitError, optionsFor } from '@jules-kit/core/internal';
+import { IssueRunInputSchema, RunInputSchema } from '@jules-kit/land/internal';
 import { defineCommand, RunFlagsSchema } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { FormatFlagSchema, TaskPathSchema } from '../flags.js';

@@ -6,7 +6,7 @@ import {
   type RunEvent,
   RunHandler,
   type RunInputSchema,
-} from '@jules-kit/land';
+} from '@jules-kit/land/internal';
 import {
   type Context,
   EXIT,

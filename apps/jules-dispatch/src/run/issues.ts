@@ -1,4 +1,4 @@
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 const NUMBERS = /^#?\d+(?:[\s,]+#?\d+)*$/;

@@ -1,5 +1,5 @@
-import { oneLine, plural, unwrap } from '@jules-kit/core';
-import { pullNumberOf } from '@jules-kit/dispatch';
+import { oneLine, plural, unwrap } from '@jules-kit/core/internal';
+import { pullNumberOf } from '@jules-kit/dispatch/internal';
 import { type PreviewedTask, PreviewIssueRunHandler, PreviewRunHandler } from '@jules-kit/land';
 import { type Context, style, wrap } from '@jules-kit/terminal';
 import { connectRun } from '@jules-kit/terminal/landing';

@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 import {
   countsText,
   describeLandEvent,
@@ -6,7 +6,7 @@ import {
   type RunEvent,
   type TaskReport,
   type TaskState,
-} from '@jules-kit/land';
+} from '@jules-kit/land/internal';
 import {
   type LiveArea,
   type Output,

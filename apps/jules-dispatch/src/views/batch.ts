@@ -1,6 +1,6 @@
-import { oneLine, plural } from '@jules-kit/core';
+import { oneLine, plural } from '@jules-kit/core/internal';
 import type { DispatchData, DispatchEvent, DispatchResult, PreviewData } from '@jules-kit/dispatch';
-import { isFinished, needsPerson } from '@jules-kit/jules-client';
+import { isFinished, needsPerson } from '@jules-kit/jules-client/internal';
 import {
   type Context,
   commandText,

@@ -1,4 +1,4 @@
-import { oneLine, plural } from '@jules-kit/core';
+import { oneLine, plural } from '@jules-kit/core/internal';
 import type { Planned } from '@jules-kit/dispatch';
 import { style, wrap } from '@jules-kit/terminal';
 

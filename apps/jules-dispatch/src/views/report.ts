@@ -1,4 +1,4 @@
-import { invalid, oneLine, shellQuote } from '@jules-kit/core';
+import { invalid, oneLine, shellQuote } from '@jules-kit/core/internal';
 import {
   type AnyReport,
   effortText,
@@ -7,7 +7,7 @@ import {
   runSummary,
   type TaskReport,
   type TaskState,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import {
   type Context,
   commandText,

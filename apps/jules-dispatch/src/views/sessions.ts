@@ -1,5 +1,5 @@
-import { oneLine } from '@jules-kit/core';
-import { needsPerson, type SessionRow } from '@jules-kit/jules-client';
+import { oneLine } from '@jules-kit/core/internal';
+import { needsPerson, type SessionRow } from '@jules-kit/jules-client/internal';
 import {
   type Context,
   commandText,

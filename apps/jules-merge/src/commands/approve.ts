@@ -1,7 +1,7 @@
-import { KitError, ok, oneLine, unwrap } from '@jules-kit/core';
-import { ApproveHandler, ApproveInputSchema, type ChangePreview } from '@jules-kit/land';
+import { KitError, ok, oneLine, unwrap } from '@jules-kit/core/internal';
+import { ApproveHandler, ApproveInputSchema, type ChangePreview } from '@jules-kit/land/internal';
 import { confirm, connectGitHub, defineCommand, EXIT } from '@jules-kit/terminal';
-import { optionsOf } from '@jules-kit/services';
+import { optionsOf } from '@jules-kit/services/internal';
 import { previewText } from '@jules-kit/terminal/landing';
 import * as z from 'zod';
 import { chooseRepository } from '../choose-repository.js';

@@ -1,7 +1,10 @@
-import { invalid, ok, unwrap } from '@jules-kit/core';
-import { CheckConflictsHandler, CheckConflictsInputSchema } from '@jules-kit/merge-conflict';
+import { invalid, ok, unwrap } from '@jules-kit/core/internal';
+import {
+  CheckConflictsHandler,
+  CheckConflictsInputSchema,
+} from '@jules-kit/merge-conflict/internal';
 import { defineCommand, EXIT } from '@jules-kit/terminal';
-import { connectionsOf, optionsOf } from '@jules-kit/services';
+import { connectionsOf, optionsOf } from '@jules-kit/services/internal';
 import * as z from 'zod';
 
 const { repo, sessionId, pullRequestNumber, failingCommitSha, base, attributes } =

@@ -1,5 +1,5 @@
 import { ok, unwrap } from '@jules-kit/core';
-import { InitCheckoutInputSchema, InitHandler } from '@jules-kit/merge-conflict';
+import { InitCheckoutInputSchema, InitHandler } from '@jules-kit/merge-conflict/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 

@@ -1,7 +1,7 @@
 import { mergeServer } from '@jules-kit/mcp';
 import { CheckConflictsHandler, InitHandler } from '@jules-kit/merge-conflict';
 import { defineCommand } from '@jules-kit/terminal';
-import { connectionsOf, optionsOf } from '@jules-kit/services';
+import { connectionsOf, optionsOf } from '@jules-kit/services/internal';
 import { serve } from '@jules-kit/terminal/mcp';
 import * as z from 'zod';
 

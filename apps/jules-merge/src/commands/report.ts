@@ -7,9 +7,9 @@ import {
   reportExitCode,
   reportMarkdown,
   runUrlOf,
-} from '@jules-kit/merge-conflict';
+} from '@jules-kit/merge-conflict/internal';
 import { connectGitHub, defineCommand } from '@jules-kit/terminal';
-import { optionsOf } from '@jules-kit/services';
+import { optionsOf } from '@jules-kit/services/internal';
 
 export default defineCommand({
   args: ReportInputSchema.omit({ runUrl: true }),

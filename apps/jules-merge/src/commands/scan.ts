@@ -1,6 +1,6 @@
-import { invalid, ok, unwrap } from '@jules-kit/core';
-import { gatedScanMarkdown } from '@jules-kit/land';
-import { ScanInputSchema } from '@jules-kit/merge-conflict';
+import { invalid, ok, unwrap } from '@jules-kit/core/internal';
+import { gatedScanMarkdown } from '@jules-kit/land/internal';
+import { ScanInputSchema } from '@jules-kit/merge-conflict/internal';
 import { defineCommand, EXIT } from '@jules-kit/terminal';
 import { connectScan } from '@jules-kit/terminal/scan';
 import * as z from 'zod';

@@ -1,4 +1,4 @@
-import { invalid, ok, oneLine, optionsFor, unwrap } from '@jules-kit/core';
+import { invalid, ok, oneLine, optionsFor, unwrap } from '@jules-kit/core/internal';
 import {
   describeLandEvent,
   type Hold,
@@ -10,7 +10,7 @@ import {
   type LandReport,
   landMarkdown,
   landSummary,
-} from '@jules-kit/land';
+} from '@jules-kit/land/internal';
 import { defineCommand, EXIT, exitCodeFor, type Output, style } from '@jules-kit/terminal';
 import {
   connectLanding,

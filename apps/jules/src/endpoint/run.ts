@@ -5,9 +5,9 @@ import {
   redactValues,
   repositoryName,
   unwrap,
-} from '@jules-kit/core';
-import { RemoteRunHandler, RemoteRunSchema, readLogin } from '@jules-kit/endpoint-runner';
-import { DEFAULT_GITHUB_SERVER_URL } from '@jules-kit/pr';
+} from '@jules-kit/core/internal';
+import { RemoteRunHandler, RemoteRunSchema, readLogin } from '@jules-kit/endpoint-runner/internal';
+import { DEFAULT_GITHUB_SERVER_URL } from '@jules-kit/pr/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 

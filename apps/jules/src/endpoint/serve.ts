@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { isLoopback, oneLine, redact } from '@jules-kit/core';
+import { isLoopback, oneLine, redact } from '@jules-kit/core/internal';
 import {
   agentInstructions,
   generateLogin,
@@ -16,7 +16,7 @@ import {
   ServerSchema,
   startEndpoint,
   type Tunnel,
-} from '@jules-kit/endpoint-runner';
+} from '@jules-kit/endpoint-runner/internal';
 import {
   allowedHosts,
   type Context,

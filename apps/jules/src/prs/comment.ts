@@ -1,5 +1,5 @@
 import { unwrap } from '@jules-kit/core';
-import { CommentHandler, CommentInputSchema } from '@jules-kit/pr';
+import { CommentHandler, CommentInputSchema } from '@jules-kit/pr/internal';
 import { connectGitHub, defineCommand } from '@jules-kit/terminal';
 import { textOrStdin } from '../text-input.js';
 import { PullArgsSchema, pullTarget } from './target.js';

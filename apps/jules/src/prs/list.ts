@@ -1,5 +1,5 @@
-import { parseRepository, plural, repositoryName, unwrap } from '@jules-kit/core';
-import { type JulesPull, ListPullsHandler, ListPullsInputSchema } from '@jules-kit/pr';
+import { parseRepository, plural, repositoryName, unwrap } from '@jules-kit/core/internal';
+import { type JulesPull, ListPullsHandler, ListPullsInputSchema } from '@jules-kit/pr/internal';
 import { connectGitHubOptional, connectJules, defineCommand, style } from '@jules-kit/terminal';
 import { RepoFlagSchema, resolveRepo } from '../checkout.js';
 import { titleText } from '../fields.js';

@@ -1,11 +1,11 @@
-import { invalid, unwrap } from '@jules-kit/core';
+import { invalid, unwrap } from '@jules-kit/core/internal';
 import {
   type MergeGate,
   MergeJulesPullHandler,
   MergeJulesPullInputSchema,
   MergeMethodSchema,
   ownRunOf,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { connectGitHub, connectJules, defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { fieldLines, titleText } from '../fields.js';

@@ -4,7 +4,7 @@ import {
   parseRepository,
   repositoryKey,
   repositoryName,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type { GitHub } from '@jules-kit/pr';
 import { type Context, style } from '@jules-kit/terminal';
 import * as z from 'zod';

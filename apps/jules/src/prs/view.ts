@@ -1,4 +1,4 @@
-import { oneLine, unwrap } from '@jules-kit/core';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
 import { type Check, type PullView, ViewPullHandler } from '@jules-kit/pr';
 import {
   connectGitHubOptional,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { type Environment, oneLine, shellQuote } from '@jules-kit/core';
+import { type Environment, oneLine, shellQuote } from '@jules-kit/core/internal';
 import { ENVIRONMENT_LINES, TOKEN_SECRET } from '@jules-kit/terminal';
 
 /** What our server starts: for the agent, its sandbox, its checkout and a login. */

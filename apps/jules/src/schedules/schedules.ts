@@ -1,4 +1,4 @@
-import { PromptSchema, SessionTaskSchema } from '@jules-kit/jules-client';
+import { PromptSchema, SessionTaskSchema } from '@jules-kit/jules-client/internal';
 import { CronSchema, defineCommand, EXIT, style, TaskLabelSchema } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { RepoFlagSchema, resolveRepo } from '../checkout.js';

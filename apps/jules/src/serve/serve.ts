@@ -1,7 +1,7 @@
-import { invalid, messageOf, onAbort, plural } from '@jules-kit/core';
+import { invalid, messageOf, onAbort, plural } from '@jules-kit/core/internal';
 import { type JulesServer, serverStatus, startServer, stopServer } from '@jules-kit/server';
 import { type Context, defineCommand, EXIT } from '@jules-kit/terminal';
-import { favourMemory, serverFolderOf, sessionSettingsOf } from '@jules-kit/services';
+import { favourMemory, serverFolderOf, sessionSettingsOf } from '@jules-kit/services/internal';
 import * as z from 'zod';
 import { statusText } from './status-text.js';
 

@@ -3,7 +3,7 @@ import {
   type Activity,
   ListActivitiesHandler,
   ListActivitiesInputSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand, style, wrapFrom } from '@jules-kit/terminal';
 import { activityWords, speakerOf, toTheSecond } from './text.js';
 

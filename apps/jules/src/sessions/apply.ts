@@ -1,12 +1,12 @@
-import { BranchSchema, oneLine, printable, repositoryKey } from '@jules-kit/core';
-import { applyPatchOnBranch, Workspace } from '@jules-kit/git';
+import { BranchSchema, oneLine, printable, repositoryKey } from '@jules-kit/core/internal';
+import { applyPatchOnBranch, Workspace } from '@jules-kit/git/internal';
 import {
   requirePatch,
   SessionInputSchema,
   sessionRepository,
   sessionUrl,
   summarizePatch,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { defineCommand, style } from '@jules-kit/terminal';
 import { readOutputs, totalsText } from './patch.js';
 

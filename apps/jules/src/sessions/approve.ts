@@ -1,5 +1,9 @@
 import { unwrap } from '@jules-kit/core';
-import { ApprovePlanHandler, SessionInputSchema, SessionWatcher } from '@jules-kit/jules-client';
+import {
+  ApprovePlanHandler,
+  SessionInputSchema,
+  SessionWatcher,
+} from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand } from '@jules-kit/terminal';
 import { fieldLines } from '../fields.js';
 import { stateText } from './text.js';

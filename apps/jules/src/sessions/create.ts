@@ -1,5 +1,5 @@
-import { repositoryName } from '@jules-kit/core';
-import { sessionRepository } from '@jules-kit/jules-client';
+import { repositoryName } from '@jules-kit/core/internal';
+import { sessionRepository } from '@jules-kit/jules-client/internal';
 import { commandText, connectJules, defineCommand } from '@jules-kit/terminal';
 import { fieldLines, titleText } from '../fields.js';
 import { START_SHORT, StartArgsSchema, startSession } from './start.js';

@@ -1,5 +1,5 @@
-import { oneLine, unwrap } from '@jules-kit/core';
-import { DeleteSessionHandler, SessionInputSchema } from '@jules-kit/jules-client';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
+import { DeleteSessionHandler, SessionInputSchema } from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand } from '@jules-kit/terminal';
 import { canAsk, requireConsent, YesSchema } from '../ask.js';
 

@@ -3,7 +3,7 @@ import {
   requirePatch,
   SessionInputSchema,
   summarizePatch,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { defineCommand, style } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { printPatch, readOutputs, totalsText } from './patch.js';

@@ -1,4 +1,11 @@
-import { KitError, MAX_TIMER_MS, oneLine, recode, shortDuration, unwrap } from '@jules-kit/core';
+import {
+  KitError,
+  MAX_TIMER_MS,
+  oneLine,
+  recode,
+  shortDuration,
+  unwrap,
+} from '@jules-kit/core/internal';
 import {
   activityText,
   type FollowedSession,
@@ -7,7 +14,7 @@ import {
   type Session,
   sessionUrl,
   type TailEvent,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { commandText, type Context, EXIT, statusText, style, wrap } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { fieldLines, indented, titleText } from '../fields.js';

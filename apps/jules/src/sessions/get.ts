@@ -1,4 +1,4 @@
-import { oneLine, unwrap } from '@jules-kit/core';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
 import {
   type Activity,
   activityText,
@@ -7,7 +7,7 @@ import {
   ShowSessionHandler,
   ShowSessionInputSchema,
   usageText,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { commandText, type Context, connectJules, defineCommand, style } from '@jules-kit/terminal';
 import { fieldLines, titleText } from '../fields.js';
 import { adviceFor, briefLines, correctionOf, stateText, toTheSecond } from './text.js';

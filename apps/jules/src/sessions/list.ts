@@ -1,11 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
-import { clip, oneLine, repositoryName } from '@jules-kit/core';
+import { clip, oneLine, repositoryName } from '@jules-kit/core/internal';
 import {
   ListSessionsHandler,
   ListSessionsInputSchema,
   type Session,
   sessionRepository,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand, type Output, TITLE_WIDTH } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { RepoFlagSchema, resolveRepo } from '../checkout.js';

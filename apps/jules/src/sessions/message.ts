@@ -1,4 +1,4 @@
-import { SessionInputSchema } from '@jules-kit/jules-client';
+import { SessionInputSchema } from '@jules-kit/jules-client/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import { MessageArgSchema, send } from './send.js';
 

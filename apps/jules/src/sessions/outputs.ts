@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
 import { text as textOf } from 'node:stream/consumers';
-import { invalid, KitError, oneLine, writeFileSafely } from '@jules-kit/core';
+import { invalid, KitError, oneLine, writeFileSafely } from '@jules-kit/core/internal';
 import {
   pullRequestsOf,
   requirePatch,
   SessionInputSchema,
   summarizePatch,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { printPatch, readOutputs, totalsText } from './patch.js';

@@ -1,11 +1,11 @@
-import { plural, unwrap } from '@jules-kit/core';
+import { plural, unwrap } from '@jules-kit/core/internal';
 import {
   claimedStatus,
   type FileChange,
   GetOutputsHandler,
   isFinished,
   type SessionOutputs,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { type Context, connectJules, diffLine, type Output } from '@jules-kit/terminal';
 
 /** A session's outputs, with a warning if its patch may not be final. */

@@ -1,11 +1,11 @@
-import { oneLine, plural, unwrap } from '@jules-kit/core';
+import { oneLine, plural, unwrap } from '@jules-kit/core/internal';
 import {
   ArchiveSessionsHandler,
   type BranchEntry,
   PlanPruneHandler,
   PruneInputSchema,
   type PrunePlan,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { PullPruner } from '@jules-kit/pr';
 import {
   type Context,

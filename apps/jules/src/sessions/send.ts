@@ -1,5 +1,5 @@
 import { unwrap } from '@jules-kit/core';
-import { SendMessageHandler, SendMessageInputSchema } from '@jules-kit/jules-client';
+import { SendMessageHandler, SendMessageInputSchema } from '@jules-kit/jules-client/internal';
 import { type Context, connectJules } from '@jules-kit/terminal';
 import { textOrStdin } from '../text-input.js';
 

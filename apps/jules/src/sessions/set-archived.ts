@@ -1,5 +1,5 @@
 import { unwrap } from '@jules-kit/core';
-import { SessionInputSchema, SetArchivedHandler } from '@jules-kit/jules-client';
+import { SessionInputSchema, SetArchivedHandler } from '@jules-kit/jules-client/internal';
 import { type Command, connectJules, defineCommand } from '@jules-kit/terminal';
 
 export function setArchivedCommand(verb: 'archive' | 'unarchive'): Command {

@@ -1,11 +1,11 @@
-import { invalid, plural, unwrap } from '@jules-kit/core';
+import { invalid, plural, unwrap } from '@jules-kit/core/internal';
 import {
   AutoModeSchema,
   type CreatedSession,
   CreateSessionHandler,
   type JulesClient,
   SessionTaskSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import type { Context } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { type Checkout, openCheckout, RepoFlagSchema, THIS_CHECKOUT } from '../checkout.js';

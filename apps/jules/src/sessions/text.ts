@@ -1,11 +1,11 @@
-import { clip, oneLine, shortDuration } from '@jules-kit/core';
+import { clip, oneLine, shortDuration } from '@jules-kit/core/internal';
 import {
   type Activity,
   claimedStatus,
   describeActivity,
   millisOf,
   type SessionRow,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { type Context, commandText, statusText, style, wrapFrom } from '@jules-kit/terminal';
 import { indented } from '../fields.js';
 

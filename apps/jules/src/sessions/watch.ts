@@ -1,4 +1,4 @@
-import { SessionInputSchema } from '@jules-kit/jules-client';
+import { SessionInputSchema } from '@jules-kit/jules-client/internal';
 import { connectJules, defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { followSession, PollIntervalSchema, SecondsSchema } from './follow.js';

@@ -6,7 +6,7 @@ import {
   checkModelKey,
   inspectAgent,
   keyVariablesOf,
-} from '@jules-kit/agents';
+} from '@jules-kit/agents/internal';
 import { KitError } from '@jules-kit/core';
 import {
   type Context,
@@ -16,7 +16,7 @@ import {
   readKey,
   style,
 } from '@jules-kit/terminal';
-import { isSandboxed } from '@jules-kit/services';
+import { isSandboxed } from '@jules-kit/services/internal';
 import {
   keySource,
   openProfile,

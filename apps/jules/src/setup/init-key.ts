@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { KitError, plural, unwrap } from '@jules-kit/core';
+import { KitError, plural, unwrap } from '@jules-kit/core/internal';
 import { ListSourcesHandler } from '@jules-kit/jules-client';
 import {
   type Context,

@@ -1,4 +1,4 @@
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import {
   type Context,
   DEFAULT_PROFILE,

@@ -1,5 +1,9 @@
-import { type AgentSettings, AgentSettingsSchema, PROVIDER_NAMES } from '@jules-kit/agents';
-import { invalid } from '@jules-kit/core';
+import {
+  type AgentSettings,
+  AgentSettingsSchema,
+  PROVIDER_NAMES,
+} from '@jules-kit/agents/internal';
+import { invalid } from '@jules-kit/core/internal';
 import { askChoice, askText, type Context, defineCommand } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { canAsk } from '../ask.js';

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import { type Context, DEFAULT_PROFILE, defineCommand } from '@jules-kit/terminal';
 import { canAsk, confirmationRequired, requireConsent, YesSchema } from '../ask.js';
 import { ProfileArgsSchema, requireProfile } from './profiles.js';

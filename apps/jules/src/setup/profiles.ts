@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { invalid, readOptionalTextFile } from '@jules-kit/core';
+import { invalid, readOptionalTextFile } from '@jules-kit/core/internal';
 import {
   type Context,
   DEFAULT_PROFILE,

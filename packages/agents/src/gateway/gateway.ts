@@ -2,7 +2,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { type Clock, type HttpResponse, redactValues } from '@jules-kit/core';
+import { type Clock, type HttpResponse, redactValues } from '@jules-kit/core/internal';
 import type { Upstream } from '../providers.js';
 import type { TurnLimits, TurnOutcome, Usage } from '../types.js';
 import { hideKey } from './hide-key.js';

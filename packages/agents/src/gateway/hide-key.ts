@@ -1,4 +1,4 @@
-import { redactValues } from '@jules-kit/core';
+import { redactValues } from '@jules-kit/core/internal';
 
 // A shorter key is a word such as "ollama", which a model may have reason to write.
 const MIN_KEY_LENGTH = 16;

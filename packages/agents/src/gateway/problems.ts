@@ -1,4 +1,4 @@
-import { messageOf, oneLine, parseJson, redact } from '@jules-kit/core';
+import { messageOf, oneLine, parseJson, redact } from '@jules-kit/core/internal';
 import { numberAt, textAt, valueAt } from '../fields.js';
 import type { Upstream } from '../providers.js';
 import { AGENT_VARIABLES } from '../settings/schema.js';

@@ -1,4 +1,4 @@
-import { parseJson } from '@jules-kit/core';
+import { parseJson } from '@jules-kit/core/internal';
 import { createParser } from 'eventsource-parser';
 import { numberAt, valueAt } from '../fields.js';
 import type { Upstream } from '../providers.js';

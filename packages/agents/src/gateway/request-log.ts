@@ -1,4 +1,4 @@
-import { clip, parseJson } from '@jules-kit/core';
+import { clip, parseJson } from '@jules-kit/core/internal';
 import { listAt, textAt } from '../fields.js';
 import type { TurnOutcome } from '../types.js';
 import type { Route } from './routes.js';

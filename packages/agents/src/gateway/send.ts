@@ -5,7 +5,7 @@ import {
   type HttpResponse,
   httpFetch,
   redactValues,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { keyHeaders, type Upstream, upstreamUrl } from '../providers.js';
 import { type Problem, problemOfNetwork, problemOfReply } from './problems.js';
 

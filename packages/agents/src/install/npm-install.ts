@@ -1,7 +1,14 @@
 import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { type Environment, isolated, KitError, oneLine, redact, withLock } from '@jules-kit/core';
+import {
+  type Environment,
+  isolated,
+  KitError,
+  oneLine,
+  redact,
+  withLock,
+} from '@jules-kit/core/internal';
 import { findPrograms } from './find-program.js';
 import { type AgentPackage, installedProgram } from './packages.js';
 

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Environment, type Failure, toFailure } from '@jules-kit/core';
+import { type Environment, type Failure, toFailure } from '@jules-kit/core/internal';
 import { checkAgentSettings, checkConsistency } from '../settings/check.js';
 import type { AgentName, AgentSettings } from '../settings/schema.js';
 import { agentNameOf } from '../settings/upstream.js';

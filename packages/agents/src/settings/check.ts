@@ -1,4 +1,4 @@
-import { invalid, KitError, serviceUrl } from '@jules-kit/core';
+import { invalid, KitError, serviceUrl } from '@jules-kit/core/internal';
 import { PROVIDER_NAMES } from '../providers.js';
 import { splitCommand } from './command-line.js';
 import { AGENT_NAMES, AGENT_VARIABLES, type AgentSettings } from './schema.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type AgentChoice, type Environment, invalid } from '@jules-kit/core';
+import { type AgentChoice, type Environment, invalid } from '@jules-kit/core/internal';
 import { PROVIDERS } from '../providers.js';
 import { providerOfModel, resolveAgentSettings } from './resolve.js';
 import { AGENT_VARIABLES, type AgentName, type AgentSettings } from './schema.js';

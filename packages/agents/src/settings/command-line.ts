@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { invalid, messageOf, shellQuote } from '@jules-kit/core';
+import { invalid, messageOf, shellQuote } from '@jules-kit/core/internal';
 import { split } from 'shlex';
 import { AGENT_VARIABLES } from './schema.js';
 

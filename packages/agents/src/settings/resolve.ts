@@ -1,4 +1,4 @@
-import { headerSecret, validate } from '@jules-kit/core';
+import { headerSecret, validate } from '@jules-kit/core/internal';
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from '../providers.js';
 import { checkConsistency } from './check.js';
 import { AGENT_VARIABLES, type AgentSettings, AgentSettingsSchema } from './schema.js';

@@ -1,4 +1,4 @@
-import { AGENT_NAMES } from '@jules-kit/core';
+import { AGENT_NAMES } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { PROVIDER_NAMES } from '../providers.js';
 

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
-import { formatBytes, parseJson } from '@jules-kit/core';
+import { formatBytes, parseJson } from '@jules-kit/core/internal';
 import type { SandboxProcess } from '@jules-kit/sandbox';
 import { textAt, valueAt } from '../fields.js';
 

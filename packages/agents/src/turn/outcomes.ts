@@ -1,5 +1,5 @@
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
-import { oneLine, redact, toFailure } from '@jules-kit/core';
+import { oneLine, redact, toFailure } from '@jules-kit/core/internal';
 import { textAt } from '../fields.js';
 import { AGENT_VARIABLES } from '../settings/schema.js';
 import type { Agent, TurnOutcome } from '../types.js';

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '@jules-kit/core';
+import { clip, oneLine } from '@jules-kit/core/internal';
 import { textAt } from '../fields.js';
 import type { PlanStep } from '../types.js';
 

@@ -1,5 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { oneLine, shellQuote } from '@jules-kit/core';
+import { oneLine, shellQuote } from '@jules-kit/core/internal';
 import { listAt, numberAt, textAt, valueAt } from '../fields.js';
 import type { TurnEvent } from '../types.js';
 import { BoundedText, bounded, MAX_COMMAND, MAX_OUTPUT } from './bounded-text.js';

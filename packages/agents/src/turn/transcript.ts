@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 import { listAt, textAt, valueAt } from '../fields.js';
 import type { PlanStep, TurnEvent, TurnOutcome } from '../types.js';
 import { BoundedText, bounded, MAX_MESSAGE } from './bounded-text.js';

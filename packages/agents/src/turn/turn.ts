@@ -1,4 +1,4 @@
-import { abortable, Deadline, onAbort, shortDuration, systemClock } from '@jules-kit/core';
+import { abortable, Deadline, onAbort, shortDuration, systemClock } from '@jules-kit/core/internal';
 import type { SandboxProcess, Service } from '@jules-kit/sandbox';
 import { Gateway } from '../gateway/gateway.js';
 import type { GatewayAccess } from '../profiles/profile.js';

@@ -6,7 +6,7 @@ import {
   Handler,
   invalid,
   toFailure,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { type JulesClient, type SessionRow, SessionWatcher } from '@jules-kit/jules-client';
 import { Engine, type EngineTask } from '../engine/engine.js';
 import { Outages } from '../engine/outages.js';

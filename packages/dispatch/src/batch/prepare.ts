@@ -1,10 +1,10 @@
-import { invalid, KitError } from '@jules-kit/core';
+import { invalid, KitError } from '@jules-kit/core/internal';
 import {
   isFinished,
   type JulesClient,
   type SessionTask,
   SessionWatcher,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { attemptOf, isIn } from '../engine/record.js';
 import { type Batch, type BatchRequest, labelOf } from '../ledger/batches.js';
 import type { Ledger } from '../ledger/ledger.js';

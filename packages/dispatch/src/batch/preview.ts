@@ -1,4 +1,4 @@
-import { type ExecuteOptions, Handler, isKitError, nearest } from '@jules-kit/core';
+import { type ExecuteOptions, Handler, isKitError, nearest } from '@jules-kit/core/internal';
 import {
   branchesOf,
   buildSessionRequest,
@@ -7,7 +7,7 @@ import {
   type SessionTask,
   startingBranchOf,
   type Target,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import type { Ledger } from '../ledger/ledger.js';
 import type { TaskDefaults } from '../tasks/identity.js';
 import { batchRequestFor, batchTasksOf, withKeys } from './prepare.js';

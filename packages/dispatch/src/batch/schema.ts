@@ -1,6 +1,6 @@
 // Apart from the handlers, so that listing flags or tools does not load the engine.
-import { BranchSchema, MAX_TIMER_MS } from '@jules-kit/core';
-import { IntervalSchema } from '@jules-kit/jules-client';
+import { BranchSchema, MAX_TIMER_MS } from '@jules-kit/core/internal';
+import { IntervalSchema } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import { EngineOptionsSchema } from '../engine/options.js';
 import { TaskListSchema, TaskSourceSchema } from '../tasks/schema.js';

@@ -1,4 +1,4 @@
-import { oneLine, toFailure } from '@jules-kit/core';
+import { oneLine, toFailure } from '@jules-kit/core/internal';
 import type { Engine, EngineParts, EngineTask } from './engine.js';
 import type { TaskEffect, TaskEvent } from './events.js';
 import { throwIfFatal } from './outages.js';

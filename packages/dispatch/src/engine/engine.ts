@@ -1,4 +1,4 @@
-import { type Failure, invalid, onAbort, oneLine } from '@jules-kit/core';
+import { type Failure, invalid, onAbort, oneLine } from '@jules-kit/core/internal';
 import {
   type JulesClient,
   type SessionRow,

@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from '@jules-kit/core';
+import { MAX_TIMER_MS } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { QuotaOptionsSchema } from '../start/quota-gate.js';
 import { BudgetSchema } from './budget.js';

@@ -5,7 +5,7 @@ import {
   type Failure,
   KitError,
   shortDuration,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 
 export type Problem = Failure & { log?: string; logFile?: string };
 

@@ -1,4 +1,4 @@
-import { KitError, messageOf, unwrap } from '@jules-kit/core';
+import { KitError, messageOf, unwrap } from '@jules-kit/core/internal';
 import { ApprovePlanHandler, type JulesClient } from '@jules-kit/jules-client';
 import pLimit from 'p-limit';
 import type { TaskReport } from '../runs/task-report.js';

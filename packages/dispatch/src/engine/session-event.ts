@@ -1,5 +1,5 @@
-import { digest } from '@jules-kit/core';
-import { latestPlan, needsPerson, type SessionView } from '@jules-kit/jules-client';
+import { digest } from '@jules-kit/core/internal';
+import { latestPlan, needsPerson, type SessionView } from '@jules-kit/jules-client/internal';
 import type { TaskEvent } from './events.js';
 import type { Need } from './record.js';
 

@@ -1,4 +1,4 @@
-import { digest, plural, shortDuration } from '@jules-kit/core';
+import { digest, plural, shortDuration } from '@jules-kit/core/internal';
 import type { HoldPolicy, Rules, TaskEffect, TaskEvent, TaskHold } from './events.js';
 import {
   type Attempt,

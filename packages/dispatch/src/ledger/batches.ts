@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { type Clock, digest, KitError, oneLine, plural } from '@jules-kit/core';
+import { type Clock, digest, KitError, oneLine, plural } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { Journal } from './journal.js';
 

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { KitError, messageOf, systemCodeOf } from '@jules-kit/core';
+import { KitError, messageOf, systemCodeOf } from '@jules-kit/core/internal';
 
 /** How far a reader has got. */
 export interface Position {

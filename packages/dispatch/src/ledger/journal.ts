@@ -1,6 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { type Clock, KitError, parseJson, systemClock, writeFileSafely } from '@jules-kit/core';
+import {
+  type Clock,
+  KitError,
+  parseJson,
+  systemClock,
+  writeFileSafely,
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { JournalFile, type Position, type Reading, START } from './journal-file.js';
 

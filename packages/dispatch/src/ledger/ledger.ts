@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, symlink, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { type Clock, KitError, messageOf } from '@jules-kit/core';
+import { type Clock, KitError, messageOf } from '@jules-kit/core/internal';
 import type { CallOptions, JulesClient } from '@jules-kit/jules-client';
 import type * as z from 'zod';
 import { type StoredRecord, TaskRecordSchema } from '../engine/record.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
-import { type Clock, digest, isKitError, systemCodeOf } from '@jules-kit/core';
+import { type Clock, digest, isKitError, systemCodeOf } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { Journal } from './journal.js';
 

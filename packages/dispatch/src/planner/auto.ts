@@ -1,4 +1,4 @@
-import { digest, type ExecuteOptions, Handler, optionsFor, unwrap } from '@jules-kit/core';
+import { digest, type ExecuteOptions, Handler, optionsFor, unwrap } from '@jules-kit/core/internal';
 import type { JulesClient } from '@jules-kit/jules-client';
 import type * as z from 'zod';
 import { type DispatchData, DispatchHandler } from '../batch/dispatch.js';

@@ -10,7 +10,7 @@ import {
   redact,
   serviceUrl,
   systemCodeOf,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import pRetry from 'p-retry';
 import * as z from 'zod';
 

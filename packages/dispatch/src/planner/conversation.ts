@@ -1,4 +1,4 @@
-import { clip, codeBlock, invalid, messageOf, validate } from '@jules-kit/core';
+import { clip, codeBlock, invalid, messageOf, validate } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { TaskSchema } from '../tasks/schema.js';
 import type { ChatMessage } from './chat.js';

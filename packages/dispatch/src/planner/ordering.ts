@@ -1,4 +1,4 @@
-import { digest, invalid, oneLine } from '@jules-kit/core';
+import { digest, invalid, oneLine } from '@jules-kit/core/internal';
 import { checkDependencies } from '../tasks/dependencies.js';
 import type { Task } from '../tasks/schema.js';
 

@@ -9,7 +9,7 @@ import {
   oneLine,
   serviceUrl,
   systemClock,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { TaskDefaults } from '../tasks/identity.js';
 import { NO_SOURCE, TaskSchema, TaskSourceSchema } from '../tasks/schema.js';

@@ -6,13 +6,13 @@ import {
   invalid,
   KitError,
   oneLine,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import {
   isFinished,
   type JulesClient,
   type SessionView,
   SessionWatcher,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import { NO_RULES, type TaskEvent } from '../engine/events.js';
 import { attemptOf, isIn, type TaskRecord, withPhase } from '../engine/record.js';

@@ -1,4 +1,4 @@
-import { countsOf, Handler } from '@jules-kit/core';
+import { countsOf, Handler } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { type Batch, isBatchName, isRunId } from '../ledger/batches.js';
 import type { Ledger } from '../ledger/ledger.js';

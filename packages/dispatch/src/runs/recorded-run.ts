@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
-import { invalid, oneLine, parsePullRequestUrl } from '@jules-kit/core';
+import { invalid, oneLine, parsePullRequestUrl } from '@jules-kit/core/internal';
 import type { Rules } from '../engine/events.js';
 import { type Batch, isRunId } from '../ledger/batches.js';
 import type { Ledger } from '../ledger/ledger.js';

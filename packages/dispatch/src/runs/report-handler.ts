@@ -1,4 +1,4 @@
-import { type ExecuteOptions, Handler, MAX_TIMER_MS } from '@jules-kit/core';
+import { type ExecuteOptions, Handler, MAX_TIMER_MS } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { LAST_BATCH } from '../ledger/batches.js';
 import type { Ledger } from '../ledger/ledger.js';

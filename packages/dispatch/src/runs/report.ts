@@ -1,4 +1,4 @@
-import { type SessionRow, totalUsage, type Usage } from '@jules-kit/jules-client';
+import { type SessionRow, totalUsage, type Usage } from '@jules-kit/jules-client/internal';
 import type { Problem } from '../engine/outages.js';
 import type { TaskReport, TaskState } from './task-report.js';
 

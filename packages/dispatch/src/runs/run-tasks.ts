@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { digest, parseRepository, repositoryKey } from '@jules-kit/core';
-import { referenceText, type SessionTask } from '@jules-kit/jules-client';
+import { digest, parseRepository, repositoryKey } from '@jules-kit/core/internal';
+import { referenceText, type SessionTask } from '@jules-kit/jules-client/internal';
 import type { EngineTask } from '../engine/engine.js';
 import { contentOf, type StoredRecord, type TaskRecord, withPhase } from '../engine/record.js';
 import type { Ledger } from '../ledger/ledger.js';

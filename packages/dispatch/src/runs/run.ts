@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { isRecord, parseJson, writeFileSafely } from '@jules-kit/core';
+import { isRecord, parseJson, writeFileSafely } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { Rules, TaskEffect, TaskEvent } from '../engine/events.js';
 import type { Problem } from '../engine/outages.js';

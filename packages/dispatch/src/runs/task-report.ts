@@ -1,5 +1,10 @@
-import { parsePullRequestUrl } from '@jules-kit/core';
-import { type SessionRow, sessionUrl, totalUsage, type Usage } from '@jules-kit/jules-client';
+import { parsePullRequestUrl } from '@jules-kit/core/internal';
+import {
+  type SessionRow,
+  sessionUrl,
+  totalUsage,
+  type Usage,
+} from '@jules-kit/jules-client/internal';
 import { attemptOf, type Need, type Phase, type TaskRecord } from '../engine/record.js';
 
 export type TaskState =

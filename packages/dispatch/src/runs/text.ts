@@ -5,8 +5,8 @@ import {
   markdownText,
   plural,
   shortDuration,
-} from '@jules-kit/core';
-import { usageText } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import { usageText } from '@jules-kit/jules-client/internal';
 import type { RecordedReport } from './recorded-run.js';
 import type { RunReport } from './report.js';
 import type { TaskReport, TaskState } from './task-report.js';

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { SessionTask } from '@jules-kit/jules-client';
 import * as z from 'zod';
 import type { Journal } from '../ledger/journal.js';

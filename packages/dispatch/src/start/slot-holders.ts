@@ -1,4 +1,4 @@
-import { type Failure, shortDuration } from '@jules-kit/core';
+import { type Failure, shortDuration } from '@jules-kit/core/internal';
 import {
   claimedStatus,
   FIELDS,
@@ -6,7 +6,7 @@ import {
   type JulesClient,
   type SessionRow,
   SessionWatcher,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import type { StartOptions } from './starter.js';
 
 // Sessions can wait for months, but older ones are not worth paging through a whole account.

@@ -1,4 +1,4 @@
-import { type Failure, isKitError, KitError, toFailure } from '@jules-kit/core';
+import { type Failure, isKitError, KitError, toFailure } from '@jules-kit/core/internal';
 import { type JulesClient, type SessionTask, sessionUrl } from '@jules-kit/jules-client';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Performed, Receipt } from '../ledger/once.js';

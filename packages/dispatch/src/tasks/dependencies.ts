@@ -1,4 +1,4 @@
-import { invalid, nearest, oneLine } from '@jules-kit/core';
+import { invalid, nearest, oneLine } from '@jules-kit/core/internal';
 import type { LoadedTask } from './schema.js';
 
 /** Where a task was written, for an error. */

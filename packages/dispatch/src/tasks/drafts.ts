@@ -1,4 +1,11 @@
-import { formatBytes, invalid, isRecord, type KitError, nearest, oneLine } from '@jules-kit/core';
+import {
+  formatBytes,
+  invalid,
+  isRecord,
+  type KitError,
+  nearest,
+  oneLine,
+} from '@jules-kit/core/internal';
 import { TASK_LIMITS, type Task, TaskSchema } from './schema.js';
 
 /** Something that was written as a task and is not checked yet. */

@@ -1,4 +1,10 @@
-import { digest, invalid, namesAgent, parseRepository, repositoryKey } from '@jules-kit/core';
+import {
+  digest,
+  invalid,
+  namesAgent,
+  parseRepository,
+  repositoryKey,
+} from '@jules-kit/core/internal';
 import type { SessionTask } from '@jules-kit/jules-client';
 import { placeOf } from './dependencies.js';
 import { type LoadedTask, NO_SOURCE, type Task } from './schema.js';

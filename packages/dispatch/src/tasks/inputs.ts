@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { extname, join, resolve } from 'node:path';
-import { attempt, KitError, oneLine, readTextFile } from '@jules-kit/core';
+import { attempt, KitError, oneLine, readTextFile } from '@jules-kit/core/internal';
 import { overLimit } from './drafts.js';
 import { type FiledDraft, tasksOf } from './expand/tasks-of.js';
 import { jsonDrafts, READERS } from './formats/read.js';

@@ -1,5 +1,5 @@
-import { RepositorySchema } from '@jules-kit/core';
-import { SessionTaskSchema } from '@jules-kit/jules-client';
+import { RepositorySchema } from '@jules-kit/core/internal';
+import { SessionTaskSchema } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 
 /** The largest plan allows 300 tasks a day. */

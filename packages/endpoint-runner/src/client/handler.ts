@@ -13,7 +13,7 @@ import {
   redact,
   serviceUrl,
   systemClock,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type * as z from 'zod';
 import { FRAMES_TYPE, type Frame, FrameSchema, HEARTBEAT_MS } from '../protocol.js';
 import { RUN_EXIT, type RunOptions, type RunOutcome } from '../run/outcome.js';

@@ -14,7 +14,7 @@ import {
   systemClock,
   toFailure,
   validate,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { CheckoutMaker, type CheckoutRequest } from '@jules-kit/git';
 import { type RunFolders, runShell, type Sandbox, ScratchFolder } from '@jules-kit/sandbox';
 import type * as z from 'zod';

@@ -1,4 +1,4 @@
-import { invalid, isLoopback, KitError } from '@jules-kit/core';
+import { invalid, isLoopback, KitError } from '@jules-kit/core/internal';
 import type { RemoteAccess } from '@jules-kit/git';
 
 export interface RepositoryRulesOptions {

@@ -1,4 +1,4 @@
-import { BranchSchema, formatBytes } from '@jules-kit/core';
+import { BranchSchema, formatBytes } from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 /** Half of what Linux allows in one argument. */

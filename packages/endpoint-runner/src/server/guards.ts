@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
-import { type Clock, isLoopback } from '@jules-kit/core';
+import { type Clock, isLoopback } from '@jules-kit/core/internal';
 import type { MiddlewareHandler } from 'hono';
 import { errorLines } from '../run/log.js';
 import type { Login } from './login.js';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 
 export interface Login {
   user: string;

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { invalid, readText, validate } from '@jules-kit/core';
+import { invalid, readText, validate } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { type RemoteRun, RemoteRunSchema } from '../run/schema.js';
 import { SERVER_LIMITS } from './schema.js';

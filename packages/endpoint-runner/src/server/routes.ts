@@ -1,5 +1,5 @@
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import { type Clock, KitError, toFailure } from '@jules-kit/core';
+import { type Clock, KitError, toFailure } from '@jules-kit/core/internal';
 import { type Context, Hono } from 'hono';
 import { FRAMES_TYPE } from '../protocol.js';
 import { errorLines, failureLines } from '../run/log.js';

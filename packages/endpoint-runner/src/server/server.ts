@@ -2,15 +2,20 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { type Clock, invalid, isolated, messageOf, systemClock, validate } from '@jules-kit/core';
+import {
+  type Clock,
+  invalid,
+  isolated,
+  messageOf,
+  systemClock,
+  validate,
+} from '@jules-kit/core/internal';
 import { ScratchFolder } from '@jules-kit/sandbox';
 import type * as z from 'zod';
 import type { RunCommandHandler } from '../run/handler.js';
 import { checkLogin, type Login } from './login.js';
 import type { RunEvent } from './runs.js';
 import { SERVER_LIMITS, ServerSchema } from './schema.js';
-
-export type { RunEvent, RunState } from './runs.js';
 
 export interface EndpointOptions extends z.input<typeof ServerSchema> {
   handler: RunCommandHandler;

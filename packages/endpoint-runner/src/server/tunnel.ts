@@ -9,7 +9,7 @@ import {
   redact,
   systemClock,
   systemCodeOf,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 
 export interface Tunnel {
   url: string;

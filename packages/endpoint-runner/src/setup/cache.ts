@@ -1,7 +1,20 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Clock, Deadline, digest, messageOf, oneLine, withLock } from '@jules-kit/core';
-import { discardFolder, evictFolders, LocalRepository, listFiles, markUsed } from '@jules-kit/git';
+import {
+  type Clock,
+  Deadline,
+  digest,
+  messageOf,
+  oneLine,
+  withLock,
+} from '@jules-kit/core/internal';
+import {
+  discardFolder,
+  evictFolders,
+  LocalRepository,
+  listFiles,
+  markUsed,
+} from '@jules-kit/git/internal';
 import { type RunFolders, ScratchFolder } from '@jules-kit/sandbox';
 import { splitInstall } from './commands.js';
 import {

@@ -4,7 +4,7 @@ import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { digest, formatBytes, KitError, writeFileSafely } from '@jules-kit/core';
+import { digest, formatBytes, KitError, writeFileSafely } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { FootprintSchema } from './inputs.js';
 import { type Place, runTool } from './tools.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, oneLine } from '@jules-kit/core';
+import { messageOf, oneLine } from '@jules-kit/core/internal';
 import { runShell } from '@jules-kit/sandbox';
 import { splitInstall } from './commands.js';
 import { type Archive, type Entry, pack, type Selection } from './entry.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { TreeEntry } from '@jules-kit/git';
 import * as z from 'zod';
 

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { Deadline, KitError, onAbort, oneLine } from '@jules-kit/core';
+import { Deadline, KitError, onAbort, oneLine } from '@jules-kit/core/internal';
 import type { RunFolders, Sandbox } from '@jules-kit/sandbox';
 
 const PROBE_MS = 60_000;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { lstat, lutimes, readdir, readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { isRecord, parseJson } from '@jules-kit/core';
+import { isRecord, parseJson } from '@jules-kit/core/internal';
 import { type Files, type Footprint, lineage } from './inputs.js';
 
 const GIT_HEAD = '.git/HEAD';

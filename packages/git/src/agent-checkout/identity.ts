@@ -1,5 +1,5 @@
 import type { Environment } from '@jules-kit/core';
-import { gitText } from '../plumbing/index.js';
+import { gitText } from '../plumbing/run-git.js';
 import type { Identity } from './types.js';
 
 const FALLBACK_IDENTITY: Identity = { name: 'jules-kit', email: 'jules-kit@users.noreply.invalid' };

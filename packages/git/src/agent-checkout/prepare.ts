@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isKitError, KitError, recode } from '@jules-kit/core';
+import { isKitError, KitError, recode } from '@jules-kit/core/internal';
 import { borrowObjects } from '../checkout/copy.js';
-import type { CheckoutMaker, CheckoutRequest } from '../checkout/index.js';
+import type { CheckoutMaker } from '../checkout/checkout-maker.js';
+import type { CheckoutRequest } from '../checkout/types.js';
 import { isolated } from '../checkout/isolation.js';
-import { type GitOptions, gitFailure, gitFields, gitText, runGit } from '../plumbing/index.js';
+import { gitFailure } from '../plumbing/failure.js';
+import { type GitOptions, gitFields, gitText, runGit } from '../plumbing/run-git.js';
 import { identityVariables } from './identity.js';
 import { TrustedRepository } from './trusted-repository.js';
 import type { AgentFolders, Identity, PreparedCheckout } from './types.js';

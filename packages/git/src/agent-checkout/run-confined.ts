@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { Deadline, formatBytes, KitError, onAbort } from '@jules-kit/core';
-import { gitEnvironment, gitFailure } from '../plumbing/index.js';
+import { Deadline, formatBytes, KitError, onAbort } from '@jules-kit/core/internal';
+import { gitEnvironment } from '../plumbing/environment.js';
+import { gitFailure } from '../plumbing/failure.js';
 import { type Confine, type PreparedCheckout, WORK_LIMITS } from './types.js';
 
 export interface ConfinedCheckout {

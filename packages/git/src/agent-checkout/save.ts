@@ -1,4 +1,4 @@
-import { formatBytes, isKitError, KitError } from '@jules-kit/core';
+import { formatBytes, isKitError, KitError } from '@jules-kit/core/internal';
 import { takeSnapshot } from './snapshot.js';
 import { TrustedRepository } from './trusted-repository.js';
 import {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isKitError } from '@jules-kit/core';
-import { gitFailure } from '../plumbing/index.js';
+import { gitFailure } from '../plumbing/failure.js';
 import { asLines, isObjectId } from '../plumbing/repository.js';
 import { type ConfinedCheckout, runConfined } from './run-confined.js';
 

@@ -9,8 +9,10 @@ import {
   recode,
   toFailure,
   withLock,
-} from '@jules-kit/core';
-import { discardFolder, evictFolders, gitFailure, markUsed, runGit } from '../plumbing/index.js';
+} from '@jules-kit/core/internal';
+import { discardFolder, evictFolders, markUsed } from '../plumbing/eviction.js';
+import { gitFailure } from '../plumbing/failure.js';
+import { runGit } from '../plumbing/run-git.js';
 import { copyRepository } from './copy.js';
 import { isolated } from './isolation.js';
 import { FULL_HASH, Mirror, type Revision } from './mirror.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { runGit } from '../plumbing/index.js';
+import { runGit } from '../plumbing/run-git.js';
 import { isolated } from './isolation.js';
 import type { CheckoutRequest } from './types.js';
 

@@ -1,4 +1,4 @@
-import type { GitOptions } from '../plumbing/index.js';
+import type { GitOptions } from '../plumbing/run-git.js';
 import type { CheckoutRequest, RemoteAccess } from './types.js';
 
 const NOWHERE = '/dev/null';

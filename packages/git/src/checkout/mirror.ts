@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isKitError, KitError } from '@jules-kit/core';
-import { discardFolder, type GitOptions, gitText, runGit } from '../plumbing/index.js';
+import { discardFolder } from '../plumbing/eviction.js';
+import { type GitOptions, gitText, runGit } from '../plumbing/run-git.js';
 
 export interface Revision {
   commit: string;

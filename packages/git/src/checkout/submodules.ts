@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { type GitOptions, gitFields } from '../plumbing/index.js';
+import { type GitOptions, gitFields } from '../plumbing/run-git.js';
 
 export interface Submodule {
   name: string;

@@ -1,5 +1,5 @@
 import type { Environment } from '@jules-kit/core';
-import type { GitRemote } from '../plumbing/index.js';
+import type { GitRemote } from '../plumbing/environment.js';
 
 export interface RemoteAccess extends GitRemote {
   /** Off unless set, because a redirect leads past whatever admitted the URL. */

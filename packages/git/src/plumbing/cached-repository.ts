@@ -1,6 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest, invalid, isKitError, isRefName, KitError, withLock } from '@jules-kit/core';
+import {
+  digest,
+  invalid,
+  isKitError,
+  isRefName,
+  KitError,
+  withLock,
+} from '@jules-kit/core/internal';
 import type { GitSettings } from './environment.js';
 import { blobIds, listFiles } from './history.js';
 import { type PushOutcome, pushOutcome } from './push.js';

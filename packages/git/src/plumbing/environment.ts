@@ -1,4 +1,4 @@
-import { type Environment, headerSecret, serviceUrl } from '@jules-kit/core';
+import { type Environment, headerSecret, serviceUrl } from '@jules-kit/core/internal';
 
 export interface GitRemote {
   url: string;

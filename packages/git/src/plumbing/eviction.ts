@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { lstat, readdir, rename, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isKitError, systemCodeOf, withLock } from '@jules-kit/core';
+import { isKitError, systemCodeOf, withLock } from '@jules-kit/core/internal';
 
 export interface EvictOptions {
   maxBytes: number;

@@ -1,4 +1,10 @@
-import { type ErrorCode, KitError, type KitErrorOptions, oneLine, redact } from '@jules-kit/core';
+import {
+  type ErrorCode,
+  KitError,
+  type KitErrorOptions,
+  oneLine,
+  redact,
+} from '@jules-kit/core/internal';
 import { type GitRemote, secretsOf } from './environment.js';
 
 interface Cause extends KitErrorOptions {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { KitError, messageOf } from '@jules-kit/core';
+import { KitError, messageOf } from '@jules-kit/core/internal';
 import type { GitSettings } from './environment.js';
 import { Fields } from './history.js';
 import { readUnmerged, type UnmergedPath } from './merge.js';

@@ -1,4 +1,4 @@
-import { KitError, oneLine } from '@jules-kit/core';
+import { KitError, oneLine } from '@jules-kit/core/internal';
 import { blobIds, listFiles } from './history.js';
 import type { GitRepository } from './repository.js';
 

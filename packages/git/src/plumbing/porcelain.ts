@@ -1,4 +1,4 @@
-import { messageOf } from '@jules-kit/core';
+import { messageOf } from '@jules-kit/core/internal';
 import type { SimpleGit } from 'simple-git';
 import { gitEnvironment } from './environment.js';
 import { gitFailure } from './failure.js';

@@ -1,4 +1,4 @@
-import { KitError, oneLine } from '@jules-kit/core';
+import { KitError, oneLine } from '@jules-kit/core/internal';
 import type { GitRemote } from './environment.js';
 import { gitFailure } from './failure.js';
 import type { GitOutput } from './run-git.js';

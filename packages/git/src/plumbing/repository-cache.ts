@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { digest, isKitError, withLock } from '@jules-kit/core';
+import { digest, isKitError, withLock } from '@jules-kit/core/internal';
 import { CachedRepository, type CacheRemote } from './cached-repository.js';
 import { discardFolder, evictFolders, markUsed } from './eviction.js';
 import { withScratch } from './repository.js';

@@ -1,6 +1,12 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { formatBytes, invalid, KitError, redactValues, systemCodeOf } from '@jules-kit/core';
+import {
+  formatBytes,
+  invalid,
+  KitError,
+  redactValues,
+  systemCodeOf,
+} from '@jules-kit/core/internal';
 import { type GitSettings, gitEnvironment, secretsOf } from './environment.js';
 import { commandOf, gitFailure } from './failure.js';
 import { interrupted, withRetries } from './retries.js';

@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import { invalid, isKitError, isRefName, KitError, oneLine, plural, recode } from '@jules-kit/core';
+import {
+  invalid,
+  isKitError,
+  isRefName,
+  KitError,
+  oneLine,
+  plural,
+  recode,
+} from '@jules-kit/core/internal';
 import { fetchInto, porcelain } from '../plumbing/porcelain.js';
 import { isObjectId, withScratch } from '../plumbing/repository.js';
 import type { Workspace } from './workspace.js';

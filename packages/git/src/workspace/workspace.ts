@@ -1,4 +1,4 @@
-import { isKitError, type Repository, tryParseRepository } from '@jules-kit/core';
+import { isKitError, type Repository, tryParseRepository } from '@jules-kit/core/internal';
 import { porcelain } from '../plumbing/porcelain.js';
 import { type GitOptions, gitFields, gitText } from '../plumbing/run-git.js';
 

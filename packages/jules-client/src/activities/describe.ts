@@ -1,4 +1,4 @@
-import { plural } from '@jules-kit/core';
+import { plural } from '@jules-kit/core/internal';
 import { type Activity, ActivitySchema, ACTIVITY_KINDS } from '../api/resources.js';
 
 /** The key that says what an activity is, including kinds that this client does not know. */

@@ -1,4 +1,4 @@
-import { digest, headerSecret, invalid, serviceUrl, toFailure } from '@jules-kit/core';
+import { digest, headerSecret, invalid, serviceUrl, toFailure } from '@jules-kit/core/internal';
 import { RequestError } from './errors.js';
 
 export const DEFAULT_JULES_BASE_URL = 'https://jules.googleapis.com/v1alpha';

@@ -6,7 +6,7 @@ import {
   type KitErrorOptions,
   oneLine,
   printable,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 interface RequestFacts {

@@ -5,7 +5,7 @@ import {
   recode,
   type RequestTrace,
   systemClock,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { type AddressOptions, addressOf } from './address.js';
 import type { ServerFeature } from './features.js';
 import { FIELDS, withUsage } from './masks.js';

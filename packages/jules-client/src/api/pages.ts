@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import {
   ACTIVITY_KINDS,

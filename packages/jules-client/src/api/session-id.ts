@@ -1,4 +1,4 @@
-import { invalid, oneLine } from '@jules-kit/core';
+import { invalid, oneLine } from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 const SESSION_NAME =

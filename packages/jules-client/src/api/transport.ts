@@ -8,7 +8,7 @@ import {
   type RequestTrace,
   redactValues,
   systemCodeOf,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type * as z from 'zod';
 import type { Address, ServerLocation } from './address.js';
 import { errorFromReply, networkError, RequestError, unreadableReply } from './errors.js';

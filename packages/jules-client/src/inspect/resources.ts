@@ -1,4 +1,4 @@
-import { type ExecuteOptions, RepositorySchema } from '@jules-kit/core';
+import { type ExecuteOptions, RepositorySchema } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { FIELDS, withoutArtifactBodies, withoutPatches } from '../api/masks.js';
 import type { ActivityPage, SessionPage } from '../api/pages.js';

@@ -1,4 +1,11 @@
-import { type Clock, KitError, messageOf, onAbort, recode, toFailure } from '@jules-kit/core';
+import {
+  type Clock,
+  KitError,
+  messageOf,
+  onAbort,
+  recode,
+  toFailure,
+} from '@jules-kit/core/internal';
 import { RequestError } from '../api/errors.js';
 
 /** What one search of the server found. `doubt` describes a match that is not certain. */

@@ -1,4 +1,4 @@
-import { messageOf, toFailure } from '@jules-kit/core';
+import { messageOf, toFailure } from '@jules-kit/core/internal';
 import { RequestError } from '../api/errors.js';
 import type { Retrier } from '../api/retrier.js';
 import { interrupted, outcomeUnknown } from './deliver-once.js';

@@ -4,7 +4,7 @@ import {
   formatBytes,
   LIMITS,
   RepositorySchema,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { SessionRequest } from '../api/resources.js';
 

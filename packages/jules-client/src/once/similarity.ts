@@ -1,4 +1,4 @@
-import { tryParseRepository } from '@jules-kit/core';
+import { tryParseRepository } from '@jules-kit/core/internal';
 import type { Session } from '../api/resources.js';
 import { sourceNameOf } from '../sources/resolver.js';
 import type { SessionTask } from './session-task.js';

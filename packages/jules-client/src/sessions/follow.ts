@@ -5,7 +5,7 @@ import {
   optionsFor,
   toFailure,
   unwrap,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { SessionOutput } from '../api/resources.js';
 import { ClientHandler } from '../client-handler.js';

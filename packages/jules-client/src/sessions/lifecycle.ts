@@ -1,4 +1,4 @@
-import { type ExecuteOptions, type Failure, isKitError, toFailure } from '@jules-kit/core';
+import { type ExecuteOptions, type Failure, isKitError, toFailure } from '@jules-kit/core/internal';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Session } from '../api/resources.js';

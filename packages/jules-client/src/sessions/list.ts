@@ -3,7 +3,7 @@ import {
   RepositorySchema,
   refuseUnknownOptions,
   validate,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { CallOptions } from '../api/jules-api.js';
 import { FIELDS, withoutPatches } from '../api/masks.js';

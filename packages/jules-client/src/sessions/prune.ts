@@ -4,7 +4,7 @@ import {
   invalid,
   RepositorySchema,
   repositoryKey,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { FIELDS, withoutPatches } from '../api/masks.js';
 import type { Session } from '../api/resources.js';

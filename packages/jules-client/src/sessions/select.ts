@@ -3,7 +3,7 @@ import {
   type Repository,
   repositoryKey,
   tryParseRepository,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { SESSION_STATES, type Session } from '../api/resources.js';
 

@@ -6,7 +6,7 @@ import {
   repositoryKey,
   repositoryName,
   tryParseRepository,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { RequestError } from '../api/errors.js';
 import type { CallOptions, JulesApi } from '../api/jules-api.js';
 import { FIELDS } from '../api/masks.js';

@@ -1,4 +1,4 @@
-import { clip, type ErrorCode, type Failure, shortDuration } from '@jules-kit/core';
+import { clip, type ErrorCode, type Failure, shortDuration } from '@jules-kit/core/internal';
 import { activityText } from '../activities/describe.js';
 import { sessionUrl } from '../api/session-id.js';
 import { pullRequestOf } from '../patch/outputs.js';

@@ -1,4 +1,4 @@
-import { plural } from '@jules-kit/core';
+import { plural } from '@jules-kit/core/internal';
 import type { Session } from '../api/resources.js';
 
 /** What sessions have taken from their model's provider. */

@@ -1,4 +1,4 @@
-import { type ExecuteOptions, MAX_TIMER_MS } from '@jules-kit/core';
+import { type ExecuteOptions, MAX_TIMER_MS } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { SessionIdSchema } from '../api/session-id.js';
 import { ClientHandler } from '../client-handler.js';

@@ -1,4 +1,4 @@
-import { type ExecuteOptions, type Failure, KitError, recode } from '@jules-kit/core';
+import { type ExecuteOptions, type Failure, KitError, recode } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { Activity } from '../api/resources.js';
 import { SessionIdSchema } from '../api/session-id.js';

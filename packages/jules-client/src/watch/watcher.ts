@@ -1,4 +1,4 @@
-import { type Failure, isKitError, toFailure } from '@jules-kit/core';
+import { type Failure, isKitError, toFailure } from '@jules-kit/core/internal';
 import { type ActivityLog, emptyLog } from '../activities/log.js';
 import type { CallOptions } from '../api/jules-api.js';
 import { FIELDS } from '../api/masks.js';

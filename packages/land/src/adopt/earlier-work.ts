@@ -1,4 +1,4 @@
-import { parsePullRequestUrl } from '@jules-kit/core';
+import { parsePullRequestUrl } from '@jules-kit/core/internal';
 import {
   FIELDS,
   findReference,
@@ -13,7 +13,7 @@ import {
   type Usage,
   usageOf,
   withoutPatches,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import {
   type GitHub,
   onlyFromInsiders,
@@ -21,7 +21,7 @@ import {
   RepositoryApi,
   readNewestPulls,
   readPulls,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 
 const MAX_SESSIONS = 1000;
 const MAX_PULLS = 3000;

@@ -10,7 +10,7 @@ import {
   parseJson,
   recode,
   systemCodeOf,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type { CachedRepository } from '@jules-kit/git';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import * as z from 'zod';

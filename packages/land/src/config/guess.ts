@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '@jules-kit/core';
+import { isRecord, parseJson } from '@jules-kit/core/internal';
 
 /** The top folder of a repository. */
 export interface TopFolder {

@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Handler, KitError, readOptionalTextFile, writeFileSafely } from '@jules-kit/core';
+import { Handler, KitError, readOptionalTextFile, writeFileSafely } from '@jules-kit/core/internal';
 import { InitInputSchema } from '@jules-kit/merge-conflict';
 import * as z from 'zod';
 import { type Commands, guessCommands } from './guess.js';
-import { CONFIG_FILE } from '@jules-kit/project';
+import { CONFIG_FILE } from '@jules-kit/project/internal';
 
 const { outputDir, force } = InitInputSchema.shape;
 const ProposeConfigSchema = z.strictObject({ outputDir, force });

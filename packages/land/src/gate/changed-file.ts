@@ -1,5 +1,5 @@
-import { digest } from '@jules-kit/core';
-import { isBlob, type LineEdit, type PathChange, type TreeEntry } from '@jules-kit/git';
+import { digest } from '@jules-kit/core/internal';
+import { isBlob, type LineEdit, type PathChange, type TreeEntry } from '@jules-kit/git/internal';
 import { isProse } from './layout.js';
 
 export interface Hunk {

@@ -1,4 +1,4 @@
-import { printable, redactValues, TOKEN_SHAPES } from '@jules-kit/core';
+import { printable, redactValues, TOKEN_SHAPES } from '@jules-kit/core/internal';
 
 export interface Credential {
   what: string;

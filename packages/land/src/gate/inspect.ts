@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { clip, digest, oneLine, plural } from '@jules-kit/core';
-import { type GitRepository, listFiles } from '@jules-kit/git';
+import { clip, digest, oneLine, plural } from '@jules-kit/core/internal';
+import { type GitRepository, listFiles } from '@jules-kit/git/internal';
 import { pathMatcher } from '../config/paths.js';
 import { shownCode } from './credentials.js';
 import { readChanges } from './read-changes.js';

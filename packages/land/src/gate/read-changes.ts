@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import {
   type BlobPair,
   blobIds,
@@ -11,8 +11,8 @@ import {
   type PathChange,
   readBlobs,
   readLog,
-} from '@jules-kit/git';
-import { ownCommits } from '@jules-kit/merge-conflict';
+} from '@jules-kit/git/internal';
+import { ownCommits } from '@jules-kit/merge-conflict/internal';
 import { type ChangedFile, describeFile, textOf } from './changed-file.js';
 
 /** Versions of files in one change, over all its commits. */

@@ -1,11 +1,11 @@
-import { digest, unwrap } from '@jules-kit/core';
+import { digest, unwrap } from '@jules-kit/core/internal';
 import {
   attemptOf,
   type Engine,
   type EngineTask,
   type Need,
   sessionEvent,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { ApprovePlanHandler, type JulesClient } from '@jules-kit/jules-client';
 import type { Messenger } from '../send-back/messenger.js';
 import type { Reading } from './reader.js';

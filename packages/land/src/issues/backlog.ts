@@ -6,7 +6,7 @@ import {
   KitError,
   oneLine,
   toFailure,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import {
   attemptOf,
   type EngineTask,
@@ -18,7 +18,7 @@ import {
   runTasksOf,
   sessionTaskOf,
   withPhase,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { type GitHub, type Issue, IssueApi, type IssueRef } from '@jules-kit/pr';
 import * as z from 'zod';
 import { cycleThrough, refKey } from './dependencies.js';

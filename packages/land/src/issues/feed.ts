@@ -9,8 +9,8 @@ import {
   pullNumberOf,
   sessionEvent,
   throwIfFatal,
-} from '@jules-kit/dispatch';
-import { isFinished } from '@jules-kit/jules-client';
+} from '@jules-kit/dispatch/internal';
+import { isFinished } from '@jules-kit/jules-client/internal';
 import type { FeedHost, RunServices, TaskFeed } from '../run/types.js';
 import { Answers } from './answers.js';
 import { type Backlog, type Entry, isRenewed } from './backlog.js';

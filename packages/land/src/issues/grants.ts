@@ -1,4 +1,4 @@
-import { digest, KitError } from '@jules-kit/core';
+import { digest, KitError } from '@jules-kit/core/internal';
 import type { Issue, IssueApi, IssueEvent } from '@jules-kit/pr';
 import { type CanWrite, type Wording, wordingAt, wordingName, wordingNamed } from './history.js';
 

@@ -1,5 +1,11 @@
-import { type ExecuteOptions, Handler, invalid, optionsFor } from '@jules-kit/core';
-import { attemptOf, type EngineTask, isOver, NO_SOURCE, type RunReport } from '@jules-kit/dispatch';
+import { type ExecuteOptions, Handler, invalid, optionsFor } from '@jules-kit/core/internal';
+import {
+  attemptOf,
+  type EngineTask,
+  isOver,
+  NO_SOURCE,
+  type RunReport,
+} from '@jules-kit/dispatch/internal';
 import { RunCall } from '../run/call.js';
 import { baseOf, prepareRun } from '../run/prepare.js';
 import { previewOf, type RunPreview } from '../run/preview.js';

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { IssueEvent, IssueText } from '@jules-kit/pr';
 
 export type CanWrite = (login?: string) => Promise<boolean | null>;

@@ -1,5 +1,5 @@
-import { clip, plural } from '@jules-kit/core';
-import { attemptOf, type EngineTask, isOver, type TaskEvent } from '@jules-kit/dispatch';
+import { clip, plural } from '@jules-kit/core/internal';
+import { attemptOf, type EngineTask, isOver, type TaskEvent } from '@jules-kit/dispatch/internal';
 import { isApproval, replyTo } from './answers.js';
 import type { Entry } from './backlog.js';
 import type { Mark } from './mark.js';

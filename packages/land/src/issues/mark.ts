@@ -1,4 +1,4 @@
-import { parseJson } from '@jules-kit/core';
+import { parseJson } from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 // It opens like the marks on pull requests, so that no comment of ours passes for a person's.

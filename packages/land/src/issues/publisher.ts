@@ -1,5 +1,11 @@
-import { isKitError, toFailure } from '@jules-kit/core';
-import { attemptOf, type Engine, holdsSlot, isIn, pullNumberOf } from '@jules-kit/dispatch';
+import { isKitError, toFailure } from '@jules-kit/core/internal';
+import {
+  attemptOf,
+  type Engine,
+  holdsSlot,
+  isIn,
+  pullNumberOf,
+} from '@jules-kit/dispatch/internal';
 import type { Backlog, Entry } from './backlog.js';
 import { showsLostRequest } from './lost-sessions.js';
 import { type Mark, markText } from './mark.js';

@@ -1,4 +1,4 @@
-import { clip } from '@jules-kit/core';
+import { clip } from '@jules-kit/core/internal';
 import { visibleText } from '@jules-kit/dispatch';
 import {
   type Issue,
@@ -6,7 +6,7 @@ import {
   type IssueComment,
   type IssueRef,
   isOwnComment,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import * as z from 'zod';
 import { dependenciesIn } from './dependencies.js';
 import { grantByLabel, grantByName, isSameLabel, type Refusal } from './grants.js';

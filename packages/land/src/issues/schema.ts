@@ -1,5 +1,5 @@
-import { PullNumberSchema } from '@jules-kit/core';
-import { MillisecondsSchema } from '@jules-kit/dispatch';
+import { PullNumberSchema } from '@jules-kit/core/internal';
+import { MillisecondsSchema } from '@jules-kit/dispatch/internal';
 import * as z from 'zod';
 import { RunInputSchema } from '../run/schema.js';
 

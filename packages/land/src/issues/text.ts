@@ -4,7 +4,7 @@ import {
   type Phase,
   pullNumberOf,
   type TaskRecord,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { quote } from '../send-back/message.js';
 import type { Withdrawal } from './reader.js';
 

@@ -1,5 +1,12 @@
 import { join } from 'node:path';
-import { attempt, invalid, isKitError, unwrap, userFolders, withLock } from '@jules-kit/core';
+import {
+  attempt,
+  invalid,
+  isKitError,
+  unwrap,
+  userFolders,
+  withLock,
+} from '@jules-kit/core/internal';
 import { Ledger } from '@jules-kit/dispatch';
 import type { NamedCommit } from '@jules-kit/git';
 import type { JulesClient, SessionWatcher } from '@jules-kit/jules-client';

@@ -1,4 +1,4 @@
-import { isKitError, toFailure } from '@jules-kit/core';
+import { isKitError, toFailure } from '@jules-kit/core/internal';
 import type { NamedCommit } from '@jules-kit/git';
 import type { BranchRules } from '@jules-kit/pr';
 import { type Batch, type MergeOutcome, plannedMerges } from '../merging/batch.js';

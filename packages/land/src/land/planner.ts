@@ -1,5 +1,5 @@
-import { digest } from '@jules-kit/core';
-import { type CachedRepository, useAttributesOf } from '@jules-kit/git';
+import { digest } from '@jules-kit/core/internal';
+import { type CachedRepository, useAttributesOf } from '@jules-kit/git/internal';
 import {
   type HostedRepository,
   type MergedSequence,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Clock, digest, repositoryKey } from '@jules-kit/core';
+import { type Clock, digest, repositoryKey } from '@jules-kit/core/internal';
 import { Journal } from '@jules-kit/dispatch';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import type { GitHub } from '@jules-kit/pr';

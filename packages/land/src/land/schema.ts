@@ -1,6 +1,6 @@
-import { BranchSchema, PullNumberSchema, RepositorySchema } from '@jules-kit/core';
-import { RemoteRunSchema } from '@jules-kit/endpoint-runner';
-import { MergeMethodSchema } from '@jules-kit/pr';
+import { BranchSchema, PullNumberSchema, RepositorySchema } from '@jules-kit/core/internal';
+import { RemoteRunSchema } from '@jules-kit/endpoint-runner/internal';
+import { MergeMethodSchema } from '@jules-kit/pr/internal';
 import * as z from 'zod';
 
 export const MAX_PULLS = 300;

@@ -1,6 +1,6 @@
-import { attempt, type ErrorCode, KitError, toFailure } from '@jules-kit/core';
+import { attempt, type ErrorCode, KitError, toFailure } from '@jules-kit/core/internal';
 import type { NamedCommit } from '@jules-kit/git';
-import { CONFIG_FILE } from '@jules-kit/project';
+import { CONFIG_FILE } from '@jules-kit/project/internal';
 import type { MergeParts } from '../merging/batch.js';
 import { openRevert } from '../merging/revert.js';
 import type { Unfinished } from '../merging/unfinished.js';

@@ -5,8 +5,8 @@ import {
   markdownText,
   oneLine,
   plural,
-} from '@jules-kit/core';
-import { CONFIG_FILE } from '@jules-kit/project';
+} from '@jules-kit/core/internal';
+import { CONFIG_FILE } from '@jules-kit/project/internal';
 import type { Hold, LandEvent, LandReport, PullReport } from './types.js';
 
 /** Pull request numbers with runs folded: `#1 to #4, #7`. */

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import { mergePairs } from '@jules-kit/git';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import type { GitHub } from '@jules-kit/pr';

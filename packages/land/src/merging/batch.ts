@@ -1,5 +1,5 @@
-import { type KitError, oneLine } from '@jules-kit/core';
-import { type CachedRepository, userIdentity } from '@jules-kit/git';
+import { type KitError, oneLine } from '@jules-kit/core/internal';
+import { type CachedRepository, userIdentity } from '@jules-kit/git/internal';
 import type { HostedRepository, MergeStep } from '@jules-kit/merge-conflict';
 import type { BranchRules, GitHub, Pull } from '@jules-kit/pr';
 import type { LandingRecords, PlannedMerge } from '../land/records.js';

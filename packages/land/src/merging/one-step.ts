@@ -1,11 +1,11 @@
 import { hostname } from 'node:os';
-import { attempt, digest, isKitError, KitError, unwrap } from '@jules-kit/core';
+import { attempt, digest, isKitError, KitError, unwrap } from '@jules-kit/core/internal';
 import {
   ListOpenPullsHandler,
   MergePullHandler,
   OpenPullHandler,
   RepositoryApi,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { pullList } from '../land/text.js';
 import type { Hold } from '../land/types.js';
 import { hold } from '../plan/holds.js';

@@ -1,5 +1,5 @@
-import { digest, isKitError, KitError, unwrap } from '@jules-kit/core';
-import { type GitRepository, mergePair, type NamedCommit } from '@jules-kit/git';
+import { digest, isKitError, KitError, unwrap } from '@jules-kit/core/internal';
+import { type GitRepository, mergePair, type NamedCommit } from '@jules-kit/git/internal';
 import { OpenPullHandler, type Pull } from '@jules-kit/pr';
 import type { PlannedMerge } from '../land/records.js';
 import { pullList } from '../land/text.js';

@@ -1,5 +1,5 @@
 import type { SessionRow } from '@jules-kit/jules-client';
-import { type ScanReport, scanRows } from '@jules-kit/merge-conflict';
+import { type ScanReport, scanRows } from '@jules-kit/merge-conflict/internal';
 import type { MergeMethod, Pull } from '@jules-kit/pr';
 import { pullList } from '../land/text.js';
 import type { Hold, HoldReason } from '../land/types.js';

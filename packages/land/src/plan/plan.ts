@@ -1,11 +1,16 @@
-import { type CachedRepository, type NamedCommit, readLog, useAttributesOf } from '@jules-kit/git';
+import {
+  type CachedRepository,
+  type NamedCommit,
+  readLog,
+  useAttributesOf,
+} from '@jules-kit/git/internal';
 import {
   type Change,
   type MergeStep,
   ownCommits,
   type OrderOptions,
   scanChanges,
-} from '@jules-kit/merge-conflict';
+} from '@jules-kit/merge-conflict/internal';
 import type { MergeMethod } from '@jules-kit/pr';
 import type { Hold } from '../land/types.js';
 import { fetchPulls } from './fetch-pulls.js';

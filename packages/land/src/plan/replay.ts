@@ -1,4 +1,4 @@
-import { type GitRepository, mergePair, readLog } from '@jules-kit/git';
+import { type GitRepository, mergePair, readLog } from '@jules-kit/git/internal';
 import type { MergeStep } from '@jules-kit/merge-conflict';
 
 interface Tip {

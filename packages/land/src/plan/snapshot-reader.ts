@@ -1,6 +1,6 @@
-import { invalid, unwrap } from '@jules-kit/core';
+import { invalid, unwrap } from '@jules-kit/core/internal';
 import type { NamedCommit } from '@jules-kit/git';
-import { type JulesClient, millisOf, SessionWatcher } from '@jules-kit/jules-client';
+import { type JulesClient, millisOf, SessionWatcher } from '@jules-kit/jules-client/internal';
 import {
   type Checks,
   ChecksHandler,

@@ -1,8 +1,8 @@
-import { parseRepository, repositoryName } from '@jules-kit/core';
+import { parseRepository, repositoryName } from '@jules-kit/core/internal';
 import type { RulesReader } from '@jules-kit/dispatch';
 import { type GitHub, ReadFileHandler } from '@jules-kit/pr';
 import { parseProjectConfig } from '@jules-kit/project';
-import { CONFIG_FILE } from '@jules-kit/project';
+import { CONFIG_FILE } from '@jules-kit/project/internal';
 
 /** Long enough for one batch, and short enough for a server that runs for days. */
 const KEPT_MS = 60_000;

@@ -1,5 +1,5 @@
-import { invalid } from '@jules-kit/core';
-import { chainCommands } from '@jules-kit/endpoint-runner';
+import { invalid } from '@jules-kit/core/internal';
+import { chainCommands } from '@jules-kit/endpoint-runner/internal';
 import type { ProjectConfig } from '@jules-kit/project';
 import type { TestJob } from '../testing/runners.js';
 

@@ -1,5 +1,5 @@
-import { attempt, isRecord, readYaml } from '@jules-kit/core';
-import { type GitRepository, readBlobs } from '@jules-kit/git';
+import { attempt, isRecord, readYaml } from '@jules-kit/core/internal';
+import { type GitRepository, readBlobs } from '@jules-kit/git/internal';
 
 const FOLDER = '.github/workflows';
 const ON_CHANGES = ['pull_request', 'push', 'workflow_call'];

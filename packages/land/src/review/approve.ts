@@ -1,6 +1,6 @@
-import { type ExecuteOptions, Handler, invalid, KitError, unwrap } from '@jules-kit/core';
+import { type ExecuteOptions, Handler, invalid, KitError, unwrap } from '@jules-kit/core/internal';
 import { HostedRepository, type HostOptions } from '@jules-kit/merge-conflict';
-import { GetPullHandler, type GitHub, PullInputSchema } from '@jules-kit/pr';
+import { GetPullHandler, type GitHub, PullInputSchema } from '@jules-kit/pr/internal';
 import * as z from 'zod';
 import type { ChangePreview, HoldObjection } from '../land/types.js';
 import { fetchPulls } from '../plan/fetch-pulls.js';

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import type { GitHub, Pull } from '@jules-kit/pr';
 import type { Reviewer } from '../land/types.js';

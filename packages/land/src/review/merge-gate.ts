@@ -1,4 +1,4 @@
-import { isKitError, KitError, oneLine, recode, userFolders } from '@jules-kit/core';
+import { isKitError, KitError, oneLine, recode, userFolders } from '@jules-kit/core/internal';
 import { HostedRepository, type HostOptions } from '@jules-kit/merge-conflict';
 import type { GitHub, MergeGate, Pull } from '@jules-kit/pr';
 import { LandingRecords, landingPlace } from '../land/records.js';

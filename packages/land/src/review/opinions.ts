@@ -1,4 +1,4 @@
-import { oneLine, unwrap } from '@jules-kit/core';
+import { oneLine, unwrap } from '@jules-kit/core/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import {
   type Feedback,
@@ -8,7 +8,7 @@ import {
   type Objection,
   objectionsOf,
   type Pull,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import type { ProjectConfig } from '@jules-kit/project';
 import type { Approval, HoldObjection, ReviewNote } from '../land/types.js';
 import { approvedCommit } from './approval.js';

@@ -1,5 +1,5 @@
-import { clip } from '@jules-kit/core';
-import { blobIds, type CachedRepository, diffCommits } from '@jules-kit/git';
+import { clip } from '@jules-kit/core/internal';
+import { blobIds, type CachedRepository, diffCommits } from '@jules-kit/git/internal';
 import type { Pull } from '@jules-kit/pr';
 import { shownCode } from '../gate/credentials.js';
 import type { ChangePreview } from '../land/types.js';

@@ -10,7 +10,7 @@ import {
   type Problem,
   pullNumberOf,
   throwIfFatal,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { LandingService } from '../land/landing-service.js';
 import type { LandingObserver } from '../land/landing.js';
 import { LandingRulesSchema, MAX_PULLS } from '../land/schema.js';

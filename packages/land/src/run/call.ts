@@ -7,7 +7,7 @@ import {
   messageOf,
   toFailure,
   userFolders,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import {
   attemptOf,
   Engine,
@@ -22,7 +22,7 @@ import {
   type Stages,
   storeRunTasks,
   type TaskReport,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { SessionWatcher } from '@jules-kit/jules-client';
 import { HostedRepository } from '@jules-kit/merge-conflict';
 import { LandingService } from '../land/landing-service.js';

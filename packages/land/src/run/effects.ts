@@ -5,7 +5,7 @@ import {
   type LandingEffect,
   pullNumberOf,
   type TaskEvent,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { findPatch, type JulesClient } from '@jules-kit/jules-client';
 import {
   ClosePullHandler,
@@ -13,7 +13,7 @@ import {
   GetPullHandler,
   type GitHub,
   issueLinksOf,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { readReviewState } from '../review/opinions.js';
 import { QUOTES_ARE_DATA, quote } from '../send-back/message.js';
 import { type Messenger, sentBackEvent } from '../send-back/messenger.js';

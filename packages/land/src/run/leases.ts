@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { isKitError, KitError, plural } from '@jules-kit/core';
-import { type EngineTask, isIn } from '@jules-kit/dispatch';
+import { isKitError, KitError, plural } from '@jules-kit/core/internal';
+import { type EngineTask, isIn } from '@jules-kit/dispatch/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import * as z from 'zod';
 import { TaskLease } from '../adopt/task-lease.js';

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { invalid, KitError, messageOf, oneLine, userFolders } from '@jules-kit/core';
+import { invalid, KitError, messageOf, oneLine, userFolders } from '@jules-kit/core/internal';
 import {
   checkDependencies,
   type EngineTask,
@@ -12,7 +12,7 @@ import {
   sessionTaskOf,
   type TaskDefaults,
   type TaskEvent,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { JulesClient, SessionTask } from '@jules-kit/jules-client';
 import type { GitHub } from '@jules-kit/pr';
 import { findEarlierWork } from '../adopt/earlier-work.js';

@@ -7,7 +7,7 @@ import {
   type TaskEvent,
   type TaskReport,
   taskReport,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { editNote, findAdoptions, type PreparedRun, prepareRun } from './prepare.js';
 import { type RunInput, RunInputSchema } from './schema.js';
 import type { RunOptions, RunServices } from './types.js';

@@ -1,4 +1,8 @@
-import { BatchInputSchema, EngineOptionsSchema, MillisecondsSchema } from '@jules-kit/dispatch';
+import {
+  BatchInputSchema,
+  EngineOptionsSchema,
+  MillisecondsSchema,
+} from '@jules-kit/dispatch/internal';
 import * as z from 'zod';
 import { LandingRulesSchema } from '../land/schema.js';
 

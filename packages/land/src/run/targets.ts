@@ -1,4 +1,4 @@
-import { parseRepository, repositoryKey, unwrap } from '@jules-kit/core';
+import { parseRepository, repositoryKey, unwrap } from '@jules-kit/core/internal';
 import type { NamedCommit } from '@jules-kit/git';
 import { HostedRepository, type HostOptions } from '@jules-kit/merge-conflict';
 import { ChecksHandler, type GitHub } from '@jules-kit/pr';

@@ -6,7 +6,7 @@ import type {
   People,
   TaskDefaults,
   TaskReport,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { JulesClient } from '@jules-kit/jules-client';
 import type { LandOptions, LandServices } from '../land/landing-service.js';
 import type { LandEvent } from '../land/types.js';

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { TaskEvent } from '@jules-kit/dispatch';
 import { isInHistory } from '../gate/types.js';
 import { holdAdvice } from '../land/text.js';

@@ -7,7 +7,7 @@ import {
   type ScannedChange,
   type ScanOptions,
   type ScanReport,
-} from '@jules-kit/merge-conflict';
+} from '@jules-kit/merge-conflict/internal';
 import { type GitHub, ListOpenPullsHandler } from '@jules-kit/pr';
 import type * as z from 'zod';
 import { readProjectConfig } from '@jules-kit/project';

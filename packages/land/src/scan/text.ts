@@ -1,4 +1,4 @@
-import { markdownText, plural } from '@jules-kit/core';
+import { markdownText, plural } from '@jules-kit/core/internal';
 import { scanMarkdown } from '@jules-kit/merge-conflict';
 import { findingBlocks } from '../land/text.js';
 import type { GatedScanReport } from './handler.js';

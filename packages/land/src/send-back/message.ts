@@ -1,5 +1,5 @@
-import { clip, codeBlock, printable, redact } from '@jules-kit/core';
-import { hunkMarkers, type ScanConflict } from '@jules-kit/merge-conflict';
+import { clip, codeBlock, printable, redact } from '@jules-kit/core/internal';
+import { hunkMarkers, type ScanConflict } from '@jules-kit/merge-conflict/internal';
 import { hideCredentials } from '../gate/credentials.js';
 import { isLockfile } from '../gate/layout.js';
 import { pullList } from '../land/text.js';

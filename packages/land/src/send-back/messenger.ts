@@ -1,4 +1,4 @@
-import { digest, KitError, parseRepository, repositoryKey } from '@jules-kit/core';
+import { digest, KitError, parseRepository, repositoryKey } from '@jules-kit/core/internal';
 import type { Journal, Ledger } from '@jules-kit/dispatch';
 import { FIELDS, type JulesClient } from '@jules-kit/jules-client';
 import * as z from 'zod';

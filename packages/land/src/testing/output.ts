@@ -1,5 +1,5 @@
-import { logExcerpt, printable, redact } from '@jules-kit/core';
-import { RunOutput } from '@jules-kit/endpoint-runner';
+import { logExcerpt, printable, redact } from '@jules-kit/core/internal';
+import { RunOutput } from '@jules-kit/endpoint-runner/internal';
 import { hideCredentials } from '../gate/credentials.js';
 
 const withoutSecrets = (log: string, secrets: Iterable<string>): string =>

@@ -1,4 +1,4 @@
-import { digest, invalid } from '@jules-kit/core';
+import { digest, invalid } from '@jules-kit/core/internal';
 import type { TestRunner } from './runners.js';
 
 /** Runs up to `jobs` tests at once, each on the least busy of some equivalent runners. */

@@ -1,11 +1,11 @@
 import { hostname } from 'node:os';
-import { digest, isKitError, unwrap } from '@jules-kit/core';
+import { digest, isKitError, unwrap } from '@jules-kit/core/internal';
 import {
   chainCommands,
   type RemoteRunHandler,
   type RunCommandHandler,
   type RunOutcome,
-} from '@jules-kit/endpoint-runner';
+} from '@jules-kit/endpoint-runner/internal';
 import type { CachedRepository } from '@jules-kit/git';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 

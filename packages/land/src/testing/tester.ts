@@ -1,5 +1,5 @@
-import { type Clock, digest, logExcerpt } from '@jules-kit/core';
-import { type CachedRepository, listFiles } from '@jules-kit/git';
+import { type Clock, digest, logExcerpt } from '@jules-kit/core/internal';
+import { type CachedRepository, listFiles } from '@jules-kit/git/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { pathMatcher } from '../config/paths.js';

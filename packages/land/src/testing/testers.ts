@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { Snapshot } from '../plan/snapshot.js';
 import { TestHistory } from './test-history.js';
 import { Tester, type TesterOptions } from './tester.js';

@@ -1,4 +1,4 @@
-import { invalid, isRecord, nearest, oneLine, parseJson } from '@jules-kit/core';
+import { invalid, isRecord, nearest, oneLine, parseJson } from '@jules-kit/core/internal';
 import type { JsonSchema, ToolListing } from './listing.js';
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import QuickLRU from 'quick-lru';
 import * as z from 'zod';
 

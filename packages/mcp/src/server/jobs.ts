@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { abortable, attempt, type Failure, MAX_TIMER_MS, ok } from '@jules-kit/core';
+import { abortable, attempt, type Failure, MAX_TIMER_MS, ok } from '@jules-kit/core/internal';
 import type { Call, Tool, ToolResult } from './tool.js';
 
 export interface JobOptions extends Pick<Tool, 'unfinished' | 'outlivesCall'> {

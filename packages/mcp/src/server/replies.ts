@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import QuickLRU from 'quick-lru';
 import { cutToFit, nextPage, type Remainder } from './cut.js';
 

@@ -9,7 +9,7 @@ import {
   redactValues,
   toFailure,
   validate,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { readArguments } from './arguments.js';
 import { Jobs } from './jobs.js';
 import { listingOf, type ToolListing } from './listing.js';

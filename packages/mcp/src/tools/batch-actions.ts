@@ -1,5 +1,5 @@
 import { type Failure, ok, unwrap } from '@jules-kit/core';
-import { approveWaitingPlans, CancelRunHandler } from '@jules-kit/dispatch';
+import { approveWaitingPlans, CancelRunHandler } from '@jules-kit/dispatch/internal';
 import type { Call, ToolResult } from '../server/tool.js';
 import type { DispatchServices } from './dispatch.js';
 

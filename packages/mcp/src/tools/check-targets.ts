@@ -1,11 +1,11 @@
-import { attempt, invalid, oneLine, unwrap } from '@jules-kit/core';
+import { attempt, invalid, oneLine, unwrap } from '@jules-kit/core/internal';
 import {
   checkTarget,
   type LoadedTask,
   NO_SOURCE,
   PreviewHandler,
   sessionTaskOf,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { DispatchServices } from './dispatch.js';
 
 /** Refuses tasks whose sessions would be wasted. A model may never show a warning to its user. */

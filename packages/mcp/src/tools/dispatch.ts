@@ -5,7 +5,7 @@ import {
   type TaskDefaults,
   TaskFormatSchema,
   TaskSchema,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { JulesClient } from '@jules-kit/jules-client';
 import * as z from 'zod';
 import { portableSchemaOf } from '../server/listing.js';

@@ -5,9 +5,9 @@ import {
   requirePatch,
   SessionInputSchema,
   summarizePatch,
-} from '@jules-kit/jules-client';
-import { type GatedScanHandler, type LandHandler, LandInputSchema } from '@jules-kit/land';
-import { type ScanHandler, ScanInputSchema } from '@jules-kit/merge-conflict';
+} from '@jules-kit/jules-client/internal';
+import { type GatedScanHandler, type LandHandler, LandInputSchema } from '@jules-kit/land/internal';
+import { type ScanHandler, ScanInputSchema } from '@jules-kit/merge-conflict/internal';
 import * as z from 'zod';
 import { type Connect, defineTool, type Tool } from '../server/tool.js';
 import type { DispatchServices } from './dispatch.js';

@@ -6,15 +6,15 @@ import {
   repositoryName,
   systemClock,
   unwrap,
-} from '@jules-kit/core';
-import { NO_SOURCE } from '@jules-kit/dispatch';
-import { pullRequestOf, SessionWatcher } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import { NO_SOURCE } from '@jules-kit/dispatch/internal';
+import { pullRequestOf, SessionWatcher } from '@jules-kit/jules-client/internal';
 import {
   describeLandEvent,
   type LandHandler,
   type LandInputSchema,
   type LandReport,
-} from '@jules-kit/land';
+} from '@jules-kit/land/internal';
 import type * as z from 'zod';
 import type { Call, Connect } from '../server/tool.js';
 import type { DispatchServices } from './dispatch.js';

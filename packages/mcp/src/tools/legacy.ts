@@ -7,7 +7,7 @@ import {
   GetSessionInputSchema,
   MonitorHandler,
   SessionInputSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { type Connect, defineTool, type Tool } from '../server/tool.js';
 import { type DispatchServices, dispatchTool, ToolTaskSchema } from './dispatch.js';
 import { MonitorToolSchema, monitor, ROW, WAIT, waitingTime } from './monitor.js';

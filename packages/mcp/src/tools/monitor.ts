@@ -1,4 +1,4 @@
-import { countsOf, ok, unwrap } from '@jules-kit/core';
+import { countsOf, ok, unwrap } from '@jules-kit/core/internal';
 import {
   type MonitorData,
   MonitorHandler,
@@ -7,7 +7,7 @@ import {
   SessionWatcher,
   type WaitSummary,
   waitForSessions,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import type * as z from 'zod';
 import { Changes, SinceSchema } from '../server/changes.js';
 import type { Fields } from '../server/output.js';

@@ -1,6 +1,6 @@
-import { invalid, plural } from '@jules-kit/core';
-import { isBatchName, type Ledger } from '@jules-kit/dispatch';
-import { SessionIdSchema } from '@jules-kit/jules-client';
+import { invalid, plural } from '@jules-kit/core/internal';
+import { isBatchName, type Ledger } from '@jules-kit/dispatch/internal';
+import { SessionIdSchema } from '@jules-kit/jules-client/internal';
 import type { Connect } from '../server/tool.js';
 
 type HasLedger = Connect<{ ledger: Ledger }>;

@@ -3,7 +3,7 @@ import {
   AutoPlanSchema,
   type PlanTasksHandler,
   PlanTasksInputSchema,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import { type Connect, defineTool, type Tool, WORK_BUDGET_MS } from '../server/tool.js';
 import { checkTargets } from './check-targets.js';
 import { DISPATCHED, type DispatchServices, PacingSchema } from './dispatch.js';

@@ -1,11 +1,11 @@
-import { countsOf, ok, unwrap } from '@jules-kit/core';
+import { countsOf, ok, unwrap } from '@jules-kit/core/internal';
 import {
   type RecordedReport,
   RunReportHandler,
   RunReportInputSchema,
   type TaskReport,
   type TaskState,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import * as z from 'zod';
 import { Changes, SinceSchema } from '../server/changes.js';
 import { type Connect, defineTool, type Tool } from '../server/tool.js';

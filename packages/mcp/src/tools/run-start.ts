@@ -1,4 +1,4 @@
-import { digest, invalid, isRecord, oneLine, optionsFor, unwrap } from '@jules-kit/core';
+import { digest, invalid, isRecord, oneLine, optionsFor, unwrap } from '@jules-kit/core/internal';
 import {
   findTask,
   type Ledger,
@@ -7,8 +7,8 @@ import {
   RetryHandler,
   type SavedCall,
   type TaskReport,
-} from '@jules-kit/dispatch';
-import { RunInputSchema } from '@jules-kit/land';
+} from '@jules-kit/dispatch/internal';
+import { RunInputSchema } from '@jules-kit/land/internal';
 import type { RetryToolInput, RunHandlers, RunStart, RunToolInput, StartedRun } from './run.js';
 import { readTasks } from './send.js';
 

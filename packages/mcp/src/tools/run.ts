@@ -7,8 +7,8 @@ import {
   TaskSchema,
   WhyHandler,
   WhyInputSchema,
-} from '@jules-kit/dispatch';
-import { RunInputSchema } from '@jules-kit/land';
+} from '@jules-kit/dispatch/internal';
+import { RunInputSchema } from '@jules-kit/land/internal';
 import * as z from 'zod';
 import type { Fields } from '../server/output.js';
 import { type Connect, defineTool, type Tool } from '../server/tool.js';

@@ -1,6 +1,6 @@
 // Separate from the tool definitions, so that listing tools does not load the engine.
 import { isDeepStrictEqual } from 'node:util';
-import { parseJson, type Result } from '@jules-kit/core';
+import { parseJson, type Result } from '@jules-kit/core/internal';
 import {
   type DispatchData,
   type DispatchEvent,

@@ -1,5 +1,5 @@
 import type { Result } from '@jules-kit/core';
-import { isBatchName } from '@jules-kit/dispatch';
+import { isBatchName } from '@jules-kit/dispatch/internal';
 import {
   ApprovePlanHandler,
   CancelSessionHandler,
@@ -13,7 +13,7 @@ import {
   SessionInputSchema,
   SessionPageHandler,
   SessionPageInputSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { type Connect, defineTool, type Tool } from '../server/tool.js';
 import type { DispatchServices } from './dispatch.js';
 import { monitorTool } from './monitor.js';

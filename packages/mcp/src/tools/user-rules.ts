@@ -1,4 +1,4 @@
-import { LandingRulesSchema, RunInputSchema } from '@jules-kit/land';
+import { LandingRulesSchema, RunInputSchema } from '@jules-kit/land/internal';
 import type * as z from 'zod';
 
 /** What the user decides when the server starts, and no tool call can widen. */

@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 import {
   type BlobPair,
   diffBlobs,
@@ -6,7 +6,7 @@ import {
   isBlob,
   type LoggedCommit,
   type PathChange,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import type { CommitSummary, Hunk } from './types.js';
 
 const MAX_CAUSES = 20;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { plural } from '@jules-kit/core';
+import { plural } from '@jules-kit/core/internal';
 import {
   type BlobPair,
   blobIds,
@@ -7,7 +7,7 @@ import {
   type GitRepository,
   readBlobs,
   type TreeEntry,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import type { Clash } from './clashes.js';
 import { findHunks } from './hunks.js';
 import type { ConflictDetail, ConflictKind, ContentState, Hunk } from './types.js';

@@ -1,6 +1,6 @@
-import { clip } from '@jules-kit/core';
+import { clip } from '@jules-kit/core/internal';
 import type { LineEdit } from '@jules-kit/git';
-import { hideTokens } from '@jules-kit/pr';
+import { hideTokens } from '@jules-kit/pr/internal';
 import type { Hunk, HunkSide, Sides } from './types.js';
 
 const MAX_HUNK_CHARACTERS = 8000;

@@ -7,7 +7,7 @@ import {
   mergePairs,
   readLog,
   type TreeDiff,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import { zip } from '../zip.js';
 import { findCauses, type Suspects, touchFinder } from './causes.js';
 import { type Clash, clashesOf } from './clashes.js';

@@ -1,4 +1,4 @@
-import { plural, shellQuote } from '@jules-kit/core';
+import { plural, shellQuote } from '@jules-kit/core/internal';
 import type { OperationInProgress } from '@jules-kit/git';
 import type { ConflictDetail, ConflictKind } from '../conflicts/types.js';
 

@@ -14,7 +14,7 @@ import {
   repositoryName,
   RepositorySchema,
   tryParseRepository,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import {
   type GitRepository,
   isObjectId,
@@ -22,7 +22,7 @@ import {
   type NamedCommit,
   type OperationInProgress,
   useAttributesOf,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import type { Octokit } from '@octokit/rest';
 import * as z from 'zod';
 import { clashesInIndex } from '../conflicts/clashes.js';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { clip } from '@jules-kit/core';
-import { MAX_BLOB_BYTES } from '@jules-kit/git';
-import { hideTokens } from '@jules-kit/pr';
+import { clip } from '@jules-kit/core/internal';
+import { MAX_BLOB_BYTES } from '@jules-kit/git/internal';
+import { hideTokens } from '@jules-kit/pr/internal';
 import { hunkMarkers } from '../conflicts/hunks.js';
 import type { ConflictDetail } from '../conflicts/types.js';
 

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { BranchSchema, PackageAddressSchema, validate } from '@jules-kit/core';
+import { BranchSchema, PackageAddressSchema, validate } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { checkerSource, releasedPackage } from '../checker-source.js';
 

@@ -7,9 +7,9 @@ import {
   PullNumberSchema,
   RepositorySchema,
   systemClock,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type { NamedCommit } from '@jules-kit/git';
-import { type GitHub, readOpenPulls } from '@jules-kit/pr';
+import { type GitHub, readOpenPulls } from '@jules-kit/pr/internal';
 import type { Octokit } from '@octokit/rest';
 import * as z from 'zod';
 import { BaseField } from '../fields.js';

@@ -1,4 +1,10 @@
-import { type Environment, markdownTable, markdownText, plural, printable } from '@jules-kit/core';
+import {
+  type Environment,
+  markdownTable,
+  markdownText,
+  plural,
+  printable,
+} from '@jules-kit/core/internal';
 import { markdownConflicts, markdownName } from '../scan/markdown.js';
 import { verdictText } from '../scan/verdict-text.js';
 import type { ReportData } from './handler.js';

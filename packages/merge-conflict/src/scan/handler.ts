@@ -7,9 +7,14 @@ import {
   PullNumberSchema,
   RepositorySchema,
   toFailure,
-} from '@jules-kit/core';
-import { LocalRepository, type NamedCommit, readLog, useAttributesOf } from '@jules-kit/git';
-import { SessionIdSchema } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import {
+  LocalRepository,
+  type NamedCommit,
+  readLog,
+  useAttributesOf,
+} from '@jules-kit/git/internal';
+import { SessionIdSchema } from '@jules-kit/jules-client/internal';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Connections } from '../check/handler.js';

@@ -1,4 +1,4 @@
-import { codeBlock, markdownTable, markdownText, printable } from '@jules-kit/core';
+import { codeBlock, markdownTable, markdownText, printable } from '@jules-kit/core/internal';
 import { hunkMarkers } from '../conflicts/hunks.js';
 import type { ScannedChange, ScanReport } from './types.js';
 import {

@@ -1,4 +1,4 @@
-import { type GitRepository, mergePair } from '@jules-kit/git';
+import { type GitRepository, mergePair } from '@jules-kit/git/internal';
 import type { MergeStep } from './types.js';
 
 export interface MergedSequence {

@@ -1,4 +1,4 @@
-import { digest, toFailure } from '@jules-kit/core';
+import { digest, toFailure } from '@jules-kit/core/internal';
 import {
   diffCommits,
   type GitRepository,

@@ -1,4 +1,4 @@
-import { plural } from '@jules-kit/core';
+import { plural } from '@jules-kit/core/internal';
 import type { ConflictPath } from '../conflicts/types.js';
 import type { HeldChange, PairClash, ScannedChange, ScanReport } from './types.js';
 

@@ -5,9 +5,9 @@ import {
   plural,
   RepositorySchema,
   recode,
-} from '@jules-kit/core';
-import { type NamedCommit, useAttributesOf } from '@jules-kit/git';
-import { SessionIdSchema } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import { type NamedCommit, useAttributesOf } from '@jules-kit/git/internal';
+import { SessionIdSchema } from '@jules-kit/jules-client/internal';
 import type { Octokit } from '@octokit/rest';
 import * as z from 'zod';
 import { judge } from '../conflicts/judge.js';

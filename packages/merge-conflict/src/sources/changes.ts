@@ -1,11 +1,11 @@
-import { type Failure, isKitError, KitError, toFailure } from '@jules-kit/core';
+import { type Failure, isKitError, KitError, toFailure } from '@jules-kit/core/internal';
 import {
   type CachedRepository,
   commitPatch,
   fetchPatchInputs,
   type NamedCommit,
   type PatchOnCommit,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import type { Change, ChangeIdentity } from '../scan/types.js';
 import type { HostedPull } from './hosted-repository.js';
 

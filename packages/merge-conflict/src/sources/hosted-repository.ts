@@ -8,9 +8,9 @@ import {
   repositoryName,
   serviceUrl,
   userFolders,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { type CachedRepository, type NamedCommit, RepositoryCache } from '@jules-kit/git';
-import { GitHub, RepositoryApi, readOpenPulls } from '@jules-kit/pr';
+import { GitHub, RepositoryApi, readOpenPulls } from '@jules-kit/pr/internal';
 import type { Octokit } from '@octokit/rest';
 
 export interface HostOptions {

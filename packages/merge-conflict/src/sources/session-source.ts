@@ -5,8 +5,8 @@ import {
   repositoryKey,
   repositoryName,
   tryParseRepository,
-} from '@jules-kit/core';
-import { isObjectId } from '@jules-kit/git';
+} from '@jules-kit/core/internal';
+import { isObjectId } from '@jules-kit/git/internal';
 import { type ChangeSource, pullSource } from './changes.js';
 import type { HostedRepository } from './hosted-repository.js';
 import type { SessionWork } from './types.js';

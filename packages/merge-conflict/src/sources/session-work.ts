@@ -3,7 +3,7 @@ import {
   type JulesClient,
   pullRequestOf,
   summarizePatch,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { type JulesSdkClient, readFromSdk } from './sdk-client.js';
 import type { SessionWork } from './types.js';
 

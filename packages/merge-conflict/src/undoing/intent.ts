@@ -6,7 +6,7 @@ import {
   type PathChange,
   readBlobs,
   type TreeEntry,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import { summarizeCommit, type Touch } from '../conflicts/causes.js';
 import type { UndoSubject } from './suspects.js';
 

@@ -5,7 +5,7 @@ import {
   type LoggedCommit,
   type PathChange,
   type TreeEntry,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import { type Touch, touchesByPath } from '../conflicts/causes.js';
 import type { Suspects } from './suspects.js';
 

@@ -4,7 +4,7 @@ import {
   type LoggedCommit,
   mergePair,
   mergePairs,
-} from '@jules-kit/git';
+} from '@jules-kit/git/internal';
 import { summarizeCommit, type Touch, touchesByPath } from '../conflicts/causes.js';
 import { pathsOf } from '../conflicts/judge.js';
 import type { UndoneCommit } from '../scan/types.js';

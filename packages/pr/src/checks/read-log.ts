@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { KitError, RepositorySchema, redact } from '@jules-kit/core';
+import { KitError, RepositorySchema, redact } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { download } from '../github/download.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';

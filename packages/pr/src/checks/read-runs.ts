@@ -1,4 +1,4 @@
-import { clip, readAllPages } from '@jules-kit/core';
+import { clip, readAllPages } from '@jules-kit/core/internal';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { ignoreInaccessible } from '../github/errors.js';
 import { hideTokens } from '../hide-tokens.js';

@@ -1,4 +1,4 @@
-import { GITHUB_PAGE_SIZE, readAllPages, recode } from '@jules-kit/core';
+import { GITHUB_PAGE_SIZE, readAllPages, recode } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
 import { PullInputSchema } from '../pulls/pull.js';

@@ -1,4 +1,4 @@
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 
 const OPENING = '<!-- jules-kit ';
 

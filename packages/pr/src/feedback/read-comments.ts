@@ -1,4 +1,4 @@
-import { GITHUB_PAGE_SIZE, readAllPages } from '@jules-kit/core';
+import { GITHUB_PAGE_SIZE, readAllPages } from '@jules-kit/core/internal';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { ignoreInaccessible } from '../github/errors.js';
 import { pageCount } from '../github/page-count.js';

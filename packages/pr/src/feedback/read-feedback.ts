@@ -1,4 +1,4 @@
-import { PullNumberSchema, RepositorySchema, readAllPages } from '@jules-kit/core';
+import { PullNumberSchema, RepositorySchema, readAllPages } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { ignoreInaccessible } from '../github/errors.js';
 import { hideTokens } from '../hide-tokens.js';

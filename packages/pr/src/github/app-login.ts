@@ -1,4 +1,4 @@
-import { isKitError, KitError, recode } from '@jules-kit/core';
+import { isKitError, KitError, recode } from '@jules-kit/core/internal';
 import { createAppAuth } from '@octokit/auth-app';
 import type { AppCredentials } from './credentials.js';
 import { createOctokit, type RequestSettings } from './octokit.js';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { type Environment, headerSecret, invalid } from '@jules-kit/core';
+import { type Environment, headerSecret, invalid } from '@jules-kit/core/internal';
 
 export interface AppCredentials {
   appId: string;

@@ -1,4 +1,11 @@
-import { codeForStatus, isKitError, KitError, messageOf, oneLine, redact } from '@jules-kit/core';
+import {
+  codeForStatus,
+  isKitError,
+  KitError,
+  messageOf,
+  oneLine,
+  redact,
+} from '@jules-kit/core/internal';
 
 interface Answer {
   status: number;

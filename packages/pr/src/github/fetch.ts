@@ -6,7 +6,7 @@ import {
   httpFetch,
   type RequestTrace,
   redactValues,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import { LRUCache } from 'lru-cache';
 
 type Request = Omit<HttpRequest, 'headers'> & {

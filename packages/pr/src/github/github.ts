@@ -1,4 +1,10 @@
-import { type Clock, invalid, type Repository, repositoryName, systemClock } from '@jules-kit/core';
+import {
+  type Clock,
+  invalid,
+  type Repository,
+  repositoryName,
+  systemClock,
+} from '@jules-kit/core/internal';
 import type { Octokit } from '@octokit/rest';
 import * as z from 'zod';
 import { type GitHubAddresses, githubAddresses, serverUrlOf } from './addresses.js';

@@ -1,4 +1,4 @@
-import { KitError, oneLine, redact } from '@jules-kit/core';
+import { KitError, oneLine, redact } from '@jules-kit/core/internal';
 import type { RepositoryApi } from '../pulls/repository-api.js';
 
 interface GraphQLError {

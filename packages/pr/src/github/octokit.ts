@@ -1,6 +1,6 @@
 // oxlint-disable-next-line typescript/triple-slash-reference
 /// <reference path="./bottleneck-light.d.ts" />
-import { abortable, isolated, KitError, type RequestTrace } from '@jules-kit/core';
+import { abortable, isolated, KitError, type RequestTrace } from '@jules-kit/core/internal';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { Octokit } from '@octokit/rest';

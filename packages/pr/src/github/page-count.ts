@@ -1,4 +1,4 @@
-import { GITHUB_PAGE_SIZE, type ListReply } from '@jules-kit/core';
+import { GITHUB_PAGE_SIZE, type ListReply } from '@jules-kit/core/internal';
 
 /** How many pages a list has, by its page number `page`. Infinity when that does not tell. */
 export function pageCount({ data, headers }: ListReply<unknown>, page: number): number {

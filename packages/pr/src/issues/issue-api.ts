@@ -1,4 +1,10 @@
-import { digest, isKitError, issueLinksOf, parseRepository, readAllPages } from '@jules-kit/core';
+import {
+  digest,
+  isKitError,
+  issueLinksOf,
+  parseRepository,
+  readAllPages,
+} from '@jules-kit/core/internal';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { WriteAccess } from '../feedback/write-access.js';
 import { ignoreInaccessible } from '../github/errors.js';

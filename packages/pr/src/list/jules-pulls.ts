@@ -6,13 +6,13 @@ import {
   RepositorySchema,
   repositoryKey,
   repositoryName,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import {
   type JulesClient,
   pullRequestsOf,
   type Session,
   type SessionPullRequest,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import { ignoreInaccessible } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';

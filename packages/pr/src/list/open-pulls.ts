@@ -1,4 +1,9 @@
-import { BranchSchema, KitError, PullNumberSchema, RepositorySchema } from '@jules-kit/core';
+import {
+  BranchSchema,
+  KitError,
+  PullNumberSchema,
+  RepositorySchema,
+} from '@jules-kit/core/internal';
 import type { JulesClient, Session } from '@jules-kit/jules-client';
 import * as z from 'zod';
 import type { GitHub } from '../github/github.js';

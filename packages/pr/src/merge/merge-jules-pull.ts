@@ -1,5 +1,5 @@
 import { KitError } from '@jules-kit/core';
-import { isFinished, type JulesClient, SessionWatcher } from '@jules-kit/jules-client';
+import { isFinished, type JulesClient, SessionWatcher } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import { OwnRunSchema } from '../checks/own-run.js';
 import type { GitHub } from '../github/github.js';

@@ -1,4 +1,4 @@
-import { BranchSchema, isKitError, recode } from '@jules-kit/core';
+import { BranchSchema, isKitError, recode } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
 import { CommitIdSchema, type Pull, type PullDetail, PullInputSchema } from '../pulls/pull.js';

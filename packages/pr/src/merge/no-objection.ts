@@ -1,4 +1,4 @@
-import { KitError, oneLine } from '@jules-kit/core';
+import { KitError, oneLine } from '@jules-kit/core/internal';
 import type { OwnRun } from '../checks/own-run.js';
 import { readChecks, withoutConflictCheck } from '../checks/read-checks.js';
 import { type Objection, objectionsOf } from '../feedback/objections.js';

@@ -1,4 +1,4 @@
-import { isKitError, KitError, oneLine, recode } from '@jules-kit/core';
+import { isKitError, KitError, oneLine, recode } from '@jules-kit/core/internal';
 import type { RepositoryApi } from '../pulls/repository-api.js';
 import type { MergeVerdict } from './outcome.js';
 

@@ -1,4 +1,4 @@
-import { BranchSchema, RepositorySchema } from '@jules-kit/core';
+import { BranchSchema, RepositorySchema } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { type Pull, toPull } from '../pulls/pull.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';

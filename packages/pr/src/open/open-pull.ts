@@ -1,4 +1,4 @@
-import { BranchSchema, isKitError, RepositorySchema, recode } from '@jules-kit/core';
+import { BranchSchema, isKitError, RepositorySchema, recode } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { isLostReply } from '../github/errors.js';
 import { type Pull, toPull } from '../pulls/pull.js';

@@ -1,4 +1,4 @@
-import { parseRepository, readAllPages } from '@jules-kit/core';
+import { parseRepository, readAllPages } from '@jules-kit/core/internal';
 import type { BranchEntry } from '@jules-kit/jules-client';
 import { readOpenPulls } from '../pulls/read-pulls.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';

@@ -5,14 +5,14 @@ import {
   parsePullRequestUrl,
   repositoryKey,
   toFailure,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import {
   type BranchEntry,
   type BranchPlan,
   type PruneLookups,
   pullRequestsOf,
   type Session,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { ignoreInaccessible } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';
 import { onSameHost, type Pull } from '../pulls/pull.js';

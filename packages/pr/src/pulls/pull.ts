@@ -1,4 +1,4 @@
-import { PullNumberSchema, RepositorySchema } from '@jules-kit/core';
+import { PullNumberSchema, RepositorySchema } from '@jules-kit/core/internal';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
 import { hideTokens } from '../hide-tokens.js';

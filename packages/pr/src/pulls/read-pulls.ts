@@ -1,4 +1,4 @@
-import { GITHUB_PAGE_SIZE, isKitError, readAllPages } from '@jules-kit/core';
+import { GITHUB_PAGE_SIZE, isKitError, readAllPages } from '@jules-kit/core/internal';
 import { nextPage, type PageSpan } from './next-page.js';
 import type { Pull } from './pull.js';
 import type { RepositoryApi } from './repository-api.js';

@@ -8,7 +8,7 @@ import {
   readAllPages,
   recode,
   repositoryName,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type { Octokit } from '@octokit/rest';
 import type { GitHub } from '../github/github.js';
 import { pageCount } from '../github/page-count.js';

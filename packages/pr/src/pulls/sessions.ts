@@ -1,4 +1,4 @@
-import { isKitError, parsePullRequestUrl, repositoryKey } from '@jules-kit/core';
+import { isKitError, parsePullRequestUrl, repositoryKey } from '@jules-kit/core/internal';
 import {
   FIELDS,
   type JulesClient,
@@ -6,7 +6,7 @@ import {
   type Session,
   type SessionPullRequest,
   withoutPatches,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import { onSameHost, type Pull } from './pull.js';
 import { Renames } from './renames.js';
 import type { RepositoryApi } from './repository-api.js';

@@ -1,4 +1,4 @@
-import { BranchSchema, isKitError, RepositorySchema } from '@jules-kit/core';
+import { BranchSchema, isKitError, RepositorySchema } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import type { RepositoryApi } from '../pulls/repository-api.js';
 import { RepositoryHandler } from '../pulls/repository-handler.js';

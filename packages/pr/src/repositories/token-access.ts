@@ -1,4 +1,9 @@
-import { type ExecuteOptions, Handler, isKitError, RepositorySchema } from '@jules-kit/core';
+import {
+  type ExecuteOptions,
+  Handler,
+  isKitError,
+  RepositorySchema,
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { ignoreInaccessible, isRefusedAsApp } from '../github/errors.js';
 import type { GitHub } from '../github/github.js';

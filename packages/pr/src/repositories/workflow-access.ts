@@ -1,4 +1,4 @@
-import { isKitError, type ListReply, readAllPages } from '@jules-kit/core';
+import { isKitError, type ListReply, readAllPages } from '@jules-kit/core/internal';
 import { ignoreInaccessible } from '../github/errors.js';
 import type { RepositoryApi } from '../pulls/repository-api.js';
 

@@ -1,4 +1,4 @@
-import { BranchSchema, RepositorySchema, readAllPages } from '@jules-kit/core';
+import { BranchSchema, RepositorySchema, readAllPages } from '@jules-kit/core/internal';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import * as z from 'zod';
 import { ignoreInaccessible } from '../github/errors.js';

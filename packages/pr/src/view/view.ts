@@ -1,4 +1,4 @@
-import { type Failure, readAllPages, toFailure } from '@jules-kit/core';
+import { type Failure, readAllPages, toFailure } from '@jules-kit/core/internal';
 import { type JulesClient, type SessionRow, SessionWatcher } from '@jules-kit/jules-client';
 import type * as z from 'zod';
 import { readChecks } from '../checks/read-checks.js';

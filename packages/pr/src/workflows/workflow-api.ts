@@ -1,5 +1,11 @@
 import { buffer } from 'node:stream/consumers';
-import { formatBytes, GITHUB_PAGE_SIZE, isKitError, KitError, oneLine } from '@jules-kit/core';
+import {
+  formatBytes,
+  GITHUB_PAGE_SIZE,
+  isKitError,
+  KitError,
+  oneLine,
+} from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { download } from '../github/download.js';
 import { ignoreInaccessible, isLostReply } from '../github/errors.js';

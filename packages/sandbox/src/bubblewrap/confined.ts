@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { promisify } from 'node:util';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type * as z from 'zod';
 import { Network } from '../network/network.js';
 import { realPaths } from '../paths.js';

@@ -1,4 +1,4 @@
-import { oneLine } from '@jules-kit/core';
+import { oneLine } from '@jules-kit/core/internal';
 
 /** A name in lower case, or an address in its usual form and without brackets. */
 export interface Target {

@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import { invalid, isolated } from '@jules-kit/core';
+import { invalid, isolated } from '@jules-kit/core/internal';
 import { type Mirrors, mirrorUrls, moveMirrors } from '../settings/mirrors.js';
 import type { UserSettings } from '../settings/user-settings.js';
 import type { ProcessRequest, Service } from '../types.js';

@@ -8,7 +8,7 @@ import {
 } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { isKitError, messageOf, systemCodeOf } from '@jules-kit/core';
+import { isKitError, messageOf, systemCodeOf } from '@jules-kit/core/internal';
 import { type DialOptions, dial } from './dial.js';
 import { formatTarget, parseHost, type Target, targetOf } from './hosts.js';
 import { splice } from './sockets.js';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { resolve } from 'node:path';
-import { digest, systemClock, systemCodeOf } from '@jules-kit/core';
+import { digest, systemClock, systemCodeOf } from '@jules-kit/core/internal';
 import type { RunFolders } from '../types.js';
 
 export const MARKER = 'JULES_RUN_ID';

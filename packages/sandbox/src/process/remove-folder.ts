@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 
 // Tools such as Go leave folders that their owner may not write to. Node's own removal also
 // fails on very deep trees, and holds a whole node_modules in memory.

@@ -1,7 +1,7 @@
 import { lstat, mkdir, mkdtemp, readdir, realpath } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { RunFolders } from '../types.js';
 import { killMarked, MARKER, markOf, signalProcess } from './kill.js';
 import { removeFolder } from './remove-folder.js';

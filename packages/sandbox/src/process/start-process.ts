@@ -6,7 +6,7 @@ import { constants } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { PassThrough, pipeline, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { invalid, KitError, messageOf, oneLine } from '@jules-kit/core';
+import { invalid, KitError, messageOf, oneLine } from '@jules-kit/core/internal';
 import { requireMounts } from '../paths.js';
 import type { ProcessRequest, SandboxProcess } from '../types.js';
 import { openFifo } from './fifo.js';

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { formatBytes, KitError } from '@jules-kit/core';
+import { formatBytes, KitError } from '@jules-kit/core/internal';
 import { unzipSync, type Zippable, zipSync } from 'fflate';
 
 const CIPHER = 'aes-256-gcm';

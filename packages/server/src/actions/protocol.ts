@@ -1,6 +1,6 @@
-import { AgentSettingsSchema } from '@jules-kit/agents';
-import { invalid, parseJson, validate } from '@jules-kit/core';
-import { type BundledWork, fromBundle, toBundle } from '@jules-kit/git';
+import { AgentSettingsSchema } from '@jules-kit/agents/internal';
+import { invalid, parseJson, validate } from '@jules-kit/core/internal';
+import { type BundledWork, fromBundle, toBundle } from '@jules-kit/git/internal';
 import * as z from 'zod';
 import type { TestEnding, TurnEnding } from '../session/events.js';
 import { CheckoutSchema, SessionSchema, UsageSchema } from '../session/state.js';

@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
-import { invalid, writeFileSafely } from '@jules-kit/core';
-import { receiveWork } from '@jules-kit/git';
+import { invalid, writeFileSafely } from '@jules-kit/core/internal';
+import { receiveWork } from '@jules-kit/git/internal';
 import type { ProgressEvent, TurnEnding } from '../session/events.js';
 import type { Dispatched } from '../session/state.js';
 import { sourceOf } from '../turn/checkout.js';

@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { Deadline, invalid, isKitError, parseRepository, recode, toFailure } from '@jules-kit/core';
-import { FileRef } from '@jules-kit/git';
+import {
+  Deadline,
+  invalid,
+  isKitError,
+  parseRepository,
+  recode,
+  toFailure,
+} from '@jules-kit/core/internal';
+import { FileRef } from '@jules-kit/git/internal';
 import type { DispatchedRun, WorkflowApi } from '@jules-kit/pr';
 import { progress } from '../session/activities.js';
 import type { Obstacle, TestEnding } from '../session/events.js';

@@ -10,8 +10,8 @@ import {
   systemClock,
   validate,
   writeFileSafely,
-} from '@jules-kit/core';
-import { CheckoutMaker, FileRef } from '@jules-kit/git';
+} from '@jules-kit/core/internal';
+import { CheckoutMaker, FileRef } from '@jules-kit/git/internal';
 import type { GitHub } from '@jules-kit/pr';
 import * as z from 'zod';
 import type { NewActivity } from '../session/activities.js';

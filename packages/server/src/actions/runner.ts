@@ -1,4 +1,4 @@
-import { type GitHub, RepositoryApi, WorkflowApi } from '@jules-kit/pr';
+import { type GitHub, RepositoryApi, WorkflowApi } from '@jules-kit/pr/internal';
 import pLimit from 'p-limit';
 import type { Job } from '../turn/job.js';
 import { type Connection, RemoteTurn } from './remote-turn.js';

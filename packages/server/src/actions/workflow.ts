@@ -1,4 +1,4 @@
-import { PinnedPackageSchema, validate } from '@jules-kit/core';
+import { PinnedPackageSchema, validate } from '@jules-kit/core/internal';
 import * as z from 'zod';
 
 export const SESSION_WORKFLOW_FILE = 'jules-session.yml';

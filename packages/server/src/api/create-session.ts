@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { agentNameOf } from '@jules-kit/agents';
+import { agentNameOf } from '@jules-kit/agents/internal';
 import {
   type AgentChoice,
   invalid,
@@ -8,7 +8,7 @@ import {
   oneLine,
   repositoryName,
   validate,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type * as z from 'zod';
 import type { Session } from '../session/state.js';
 import type { Setup } from '../setup/setup.js';

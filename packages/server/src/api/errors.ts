@@ -1,4 +1,4 @@
-import { KitError, redact, toFailure } from '@jules-kit/core';
+import { KitError, redact, toFailure } from '@jules-kit/core/internal';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 
 type Status = readonly [ContentfulStatusCode, string];

@@ -1,5 +1,5 @@
-import { invalid, oneLine } from '@jules-kit/core';
-import { nanosOf } from '@jules-kit/jules-client';
+import { invalid, oneLine } from '@jules-kit/core/internal';
+import { nanosOf } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 
 type Predicate<Item> = (item: Item) => boolean;

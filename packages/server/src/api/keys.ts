@@ -1,5 +1,5 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import type { Setup } from '../setup/setup.js';
 import type { Setups } from '../setup/setups.js';
 

@@ -5,8 +5,8 @@ import {
   invalid,
   oneLine,
   validate,
-} from '@jules-kit/core';
-import { PromptSchema } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import { PromptSchema } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import type { RequestId } from '../session/state.js';
 import { camelCase } from './mask.js';

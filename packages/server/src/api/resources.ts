@@ -1,5 +1,5 @@
-import { repositoryName } from '@jules-kit/core';
-import type { Activity, ChangeSet, Session, Source } from '@jules-kit/jules-client';
+import { repositoryName } from '@jules-kit/core/internal';
+import type { Activity, ChangeSet, Session, Source } from '@jules-kit/jules-client/internal';
 import type { HostedRepository } from '@jules-kit/pr';
 import type { Phase, Work } from '../session/state.js';
 import type { StoredActivity } from '../store/activity-log.js';

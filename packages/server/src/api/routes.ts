@@ -9,8 +9,12 @@ import {
   parseJson,
   readText,
   validate,
-} from '@jules-kit/core';
-import { FEATURES_HEADER, REQUEST_ID_HEADER, SERVER_FEATURES } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import {
+  FEATURES_HEADER,
+  REQUEST_ID_HEADER,
+  SERVER_FEATURES,
+} from '@jules-kit/jules-client/internal';
 import { type Context, Hono } from 'hono';
 import { API_PATH } from '../control/protocol.js';
 import type { Call } from './call.js';

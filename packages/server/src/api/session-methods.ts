@@ -1,5 +1,5 @@
-import { KitError, oneLine, validate } from '@jules-kit/core';
-import { ActivitySchema, SessionSchema } from '@jules-kit/jules-client';
+import { KitError, oneLine, validate } from '@jules-kit/core/internal';
+import { ActivitySchema, SessionSchema } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import type { Setup } from '../setup/setup.js';
 import { missingLogin } from '../setup/sources.js';

@@ -1,5 +1,5 @@
-import { isKitError, oneLine, repositoryName, tryParseRepository } from '@jules-kit/core';
-import { type Source, SourceSchema } from '@jules-kit/jules-client';
+import { isKitError, oneLine, repositoryName, tryParseRepository } from '@jules-kit/core/internal';
+import { type Source, SourceSchema } from '@jules-kit/jules-client/internal';
 import type { HostedRepository } from '@jules-kit/pr';
 import pLimit from 'p-limit';
 import * as z from 'zod';

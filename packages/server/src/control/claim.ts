@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { invalid, KitError, messageOf, withLock } from '@jules-kit/core';
+import { invalid, KitError, messageOf, withLock } from '@jules-kit/core/internal';
 import { statusOf } from './client.js';
 import { readRecord, recordPath, type ServerRecord, writeRecord } from './record.js';
 

@@ -5,8 +5,8 @@ import {
   parseJson,
   systemClock,
   systemCodeOf,
-} from '@jules-kit/core';
-import { FEATURES_HEADER } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import { FEATURES_HEADER } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import { CONTROL, type ServerStatus, StatusSchema } from './protocol.js';
 import { readRecord, type ServerRecord } from './record.js';

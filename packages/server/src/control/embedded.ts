@@ -8,7 +8,7 @@ import {
   KitError,
   startInBackground,
   systemClock,
-} from '@jules-kit/core';
+} from '@jules-kit/core/internal';
 import type { SessionSettings } from '../setup/settings.js';
 import { askServer, isAlive, originOf, statusOf, stopRecorded } from './client.js';
 import { API_PATH, CONTROL, ConnectedSchema, StartedSchema } from './protocol.js';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseJson, writeFileSafely } from '@jules-kit/core';
+import { parseJson, writeFileSafely } from '@jules-kit/core/internal';
 import type * as z from 'zod';
 
 /** A file that names a running process. One that is missing or damaged names none. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import * as z from 'zod';
 import { readRecordFile, writeRecordFile } from './record-file.js';
 

@@ -1,4 +1,4 @@
-import { headerSecret, KitError, validate } from '@jules-kit/core';
+import { headerSecret, KitError, validate } from '@jules-kit/core/internal';
 import type { Hono } from 'hono';
 import * as z from 'zod';
 import { sameSecret } from '../api/keys.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DOWNLOAD_FOLDERS } from '@jules-kit/endpoint-runner';
+import { DOWNLOAD_FOLDERS } from '@jules-kit/endpoint-runner/internal';
 import { killLeftovers, removeFolder } from '@jules-kit/sandbox';
 import pLimit from 'p-limit';
 import type { SessionStore } from '../store/session-store.js';

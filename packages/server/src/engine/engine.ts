@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Clock, toFailure } from '@jules-kit/core';
+import { type Clock, toFailure } from '@jules-kit/core/internal';
 import { CheckoutMaker } from '@jules-kit/git';
 import { ActionsRunner } from '../actions/runner.js';
 import { type NewActivity, progress } from '../session/activities.js';

@@ -1,5 +1,5 @@
 import type { PlanStep } from '@jules-kit/agents';
-import { clip, oneLine } from '@jules-kit/core';
+import { clip, oneLine } from '@jules-kit/core/internal';
 import type { Activity } from '@jules-kit/jules-client';
 import type { Work } from './state.js';
 

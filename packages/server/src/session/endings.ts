@@ -1,5 +1,5 @@
-import { isQuestion } from '@jules-kit/agents';
-import { plural, shortDuration } from '@jules-kit/core';
+import { isQuestion } from '@jules-kit/agents/internal';
+import { plural, shortDuration } from '@jules-kit/core/internal';
 import {
   agentMessage,
   completion,

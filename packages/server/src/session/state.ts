@@ -1,6 +1,6 @@
-import { AgentChoiceSchema } from '@jules-kit/core';
+import { AgentChoiceSchema } from '@jules-kit/core/internal';
 import type { TurnLimits } from '@jules-kit/agents';
-import { PreparedCheckoutSchema } from '@jules-kit/git';
+import { PreparedCheckoutSchema } from '@jules-kit/git/internal';
 import * as z from 'zod';
 
 /** The version of what is stored for a session. Every later release must open it. */

@@ -1,4 +1,4 @@
-import { plural } from '@jules-kit/core';
+import { plural } from '@jules-kit/core/internal';
 import type { TestResult } from './events.js';
 import { type Input, reachedLimit, type Session, type Tested } from './state.js';
 

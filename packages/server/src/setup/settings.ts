@@ -1,6 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { AgentSettingsSchema, PROVIDER_VARIABLES } from '@jules-kit/agents';
-import { SandboxSchema } from '@jules-kit/sandbox';
+import { AgentSettingsSchema, PROVIDER_VARIABLES } from '@jules-kit/agents/internal';
+import { SandboxSchema } from '@jules-kit/sandbox/internal';
 import * as z from 'zod';
 
 export const AGENT_OPT_OUT = 'JULES_AGENT_SANDBOX=off';

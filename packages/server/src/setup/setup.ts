@@ -4,9 +4,9 @@ import {
   chooseAgent,
   inspectAgent,
   prepareAgent,
-} from '@jules-kit/agents';
-import { type AgentChoice, digest, formsOfSecret, KitError } from '@jules-kit/core';
-import { type Identity, userIdentity } from '@jules-kit/git';
+} from '@jules-kit/agents/internal';
+import { type AgentChoice, digest, formsOfSecret, KitError } from '@jules-kit/core/internal';
+import { type Identity, userIdentity } from '@jules-kit/git/internal';
 import { GitHub } from '@jules-kit/pr';
 import { openSandbox, type Sandbox } from '@jules-kit/sandbox';
 import type { Binding } from '../session/state.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type AgentChoice, attempt, invalid, isKitError, KitError } from '@jules-kit/core';
+import { type AgentChoice, attempt, invalid, isKitError, KitError } from '@jules-kit/core/internal';
 import type { Binding } from '../session/state.js';
 import type { CheckedSettings } from './settings.js';
 import { likeness, Setup } from './setup.js';

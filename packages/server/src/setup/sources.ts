@@ -1,4 +1,4 @@
-import { invalid, KitError, repositoryName, unwrap } from '@jules-kit/core';
+import { invalid, KitError, repositoryName, unwrap } from '@jules-kit/core/internal';
 import {
   GetRepositoryHandler,
   type GitHub,
@@ -7,7 +7,7 @@ import {
   ListRepositoriesHandler,
   RepositoryApi,
   WorkflowApi,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { SESSION_WORKFLOW_FILE, SESSION_WORKFLOW_PATH } from '../actions/workflow.js';
 
 // Long enough for a burst of tasks, or for the pages of one listing.

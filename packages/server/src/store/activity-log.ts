@@ -8,7 +8,7 @@ import {
   readSync,
   truncateSync,
 } from 'node:fs';
-import { parseJson } from '@jules-kit/core';
+import { parseJson } from '@jules-kit/core/internal';
 import type { NewActivity } from '../session/activities.js';
 
 export interface StoredActivity extends NewActivity {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { KitError, messageOf, oneLine } from '@jules-kit/core';
+import { KitError, messageOf, oneLine } from '@jules-kit/core/internal';
 import writeFileAtomic from 'write-file-atomic';
 import { type Session, SessionSchema, STORE_FORMAT } from '../session/state.js';
 import { PROMPT_FILE, STATE_FILE, StoredSession } from './stored-session.js';

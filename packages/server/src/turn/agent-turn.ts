@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { runTurn, type TurnEvent, type TurnLimits, type TurnOutcome } from '@jules-kit/agents';
-import { attempt, digest, plural } from '@jules-kit/core';
-import { identityVariables } from '@jules-kit/git';
+import { attempt, digest, plural } from '@jules-kit/core/internal';
+import { identityVariables } from '@jules-kit/git/internal';
 import {
   agentMessage,
   commandRun,

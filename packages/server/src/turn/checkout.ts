@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { oneLine, parseRepository } from '@jules-kit/core';
+import { oneLine, parseRepository } from '@jules-kit/core/internal';
 import { RepositoryRules } from '@jules-kit/endpoint-runner';
 import { prepareCheckout, type SavedWork, saveWork } from '@jules-kit/git';
 import { progress } from '../session/activities.js';

@@ -1,12 +1,12 @@
 import { mkdir } from 'node:fs/promises';
-import { attempt, logExcerpt, printable, redact } from '@jules-kit/core';
+import { attempt, logExcerpt, printable, redact } from '@jules-kit/core/internal';
 import {
   type Base,
   RunCommandHandler,
   type RunJob,
   type RunOutcome,
   RunOutput,
-} from '@jules-kit/endpoint-runner';
+} from '@jules-kit/endpoint-runner/internal';
 import type { PrepareRequest } from '@jules-kit/git';
 import type { RunFolders } from '@jules-kit/sandbox';
 import { commandRun, progress } from '../session/activities.js';

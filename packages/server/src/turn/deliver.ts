@@ -1,4 +1,4 @@
-import { oneLine, parseRepository, unwrap } from '@jules-kit/core';
+import { oneLine, parseRepository, unwrap } from '@jules-kit/core/internal';
 import { TrustedRepository } from '@jules-kit/git';
 import { OpenPullHandler } from '@jules-kit/pr';
 import { progress } from '../session/activities.js';

@@ -1,4 +1,10 @@
-import { type Clock, type Failure, redact, redactValues, toFailure } from '@jules-kit/core';
+import {
+  type Clock,
+  type Failure,
+  redact,
+  redactValues,
+  toFailure,
+} from '@jules-kit/core/internal';
 import type { CheckoutMaker } from '@jules-kit/git';
 import type { Pull } from '@jules-kit/pr';
 import type { NewActivity } from '../session/activities.js';

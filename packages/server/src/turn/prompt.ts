@@ -1,4 +1,4 @@
-import { clip, codeBlock, oneLine } from '@jules-kit/core';
+import { clip, codeBlock, oneLine } from '@jules-kit/core/internal';
 import type { Checkout, Input, Session } from '../session/state.js';
 import type { StoredSession } from '../store/stored-session.js';
 

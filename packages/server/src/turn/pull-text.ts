@@ -1,6 +1,10 @@
-import { clip, markdownText, printable } from '@jules-kit/core';
-import { findReference, referenceComment, withoutReferences } from '@jules-kit/jules-client';
-import { issueLinksOf } from '@jules-kit/pr';
+import { clip, markdownText, printable } from '@jules-kit/core/internal';
+import {
+  findReference,
+  referenceComment,
+  withoutReferences,
+} from '@jules-kit/jules-client/internal';
+import { issueLinksOf } from '@jules-kit/pr/internal';
 import type { StoredSession } from '../store/stored-session.js';
 import { testsNote } from './tests-note.js';
 

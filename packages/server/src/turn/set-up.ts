@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isKitError, toFailure } from '@jules-kit/core';
-import { ignoreLeftovers, LocalRepository, type PreparedCheckout } from '@jules-kit/git';
-import { CONFIG_FILE, MISSPELT_FILE, readProjectConfig } from '@jules-kit/project';
+import { isKitError, toFailure } from '@jules-kit/core/internal';
+import { ignoreLeftovers, LocalRepository, type PreparedCheckout } from '@jules-kit/git/internal';
+import { CONFIG_FILE, MISSPELT_FILE, readProjectConfig } from '@jules-kit/project/internal';
 import { progress } from '../session/activities.js';
 import type { Checkout } from '../session/state.js';
 import { baseOf, runCommands, type Source } from './commands.js';

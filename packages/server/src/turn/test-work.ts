@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import type { RunJob } from '@jules-kit/endpoint-runner';
 import { prepareCheckout } from '@jules-kit/git';
 import type { TestResult } from '../session/events.js';

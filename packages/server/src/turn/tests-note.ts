@@ -1,4 +1,4 @@
-import { plural } from '@jules-kit/core';
+import { plural } from '@jules-kit/core/internal';
 import type { Session, Tested } from '../session/state.js';
 
 /** For a pull request. It names the commit, since it stays as it is when others follow. */

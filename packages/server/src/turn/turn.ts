@@ -1,5 +1,5 @@
 import type { TurnOutcome } from '@jules-kit/agents';
-import { redactValues, toFailure } from '@jules-kit/core';
+import { redactValues, toFailure } from '@jules-kit/core/internal';
 import { type NewActivity, progress } from '../session/activities.js';
 import type { JobReport, Obstacle, TestEnding, TurnEnding } from '../session/events.js';
 import { isFixing } from '../session/testing.js';

@@ -7,9 +7,13 @@ import {
   PinnedPackageSchema,
   validate,
   writeFileSafely,
-} from '@jules-kit/core';
-import { checkDestination } from '@jules-kit/merge-conflict';
-import { BUILD_PATH, buildSessionWorkflow, SESSION_WORKFLOW_PATH } from '@jules-kit/server';
+} from '@jules-kit/core/internal';
+import { checkDestination } from '@jules-kit/merge-conflict/internal';
+import {
+  BUILD_PATH,
+  buildSessionWorkflow,
+  SESSION_WORKFLOW_PATH,
+} from '@jules-kit/server/internal';
 import * as z from 'zod';
 import { RUN_WORKFLOW_PATH, WorkflowTextSchema } from './names.js';
 import { type ActionsNeeds, actionsNeeds } from './needs.js';

@@ -1,7 +1,5 @@
 import * as z from 'zod';
 
-export { ENVIRONMENT_LINES } from '@jules-kit/server';
-
 export const RUN_WORKFLOW_FILE = 'jules-run.yml';
 export const RUN_WORKFLOW_PATH = `.github/workflows/${RUN_WORKFLOW_FILE}`;
 /** What a job's own token pushes or opens starts no CI, so the run has a token of the user's. */

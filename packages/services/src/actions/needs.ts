@@ -1,4 +1,4 @@
-import { AGENT_VARIABLES, type AgentSettings, keyVariablesOf } from '@jules-kit/agents';
+import { AGENT_VARIABLES, type AgentSettings, keyVariablesOf } from '@jules-kit/agents/internal';
 import { TOKEN_SECRET } from './names.js';
 
 /** What a repository must be given before its workflows can work. */

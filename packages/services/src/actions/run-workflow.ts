@@ -1,6 +1,6 @@
-import { AGENT_VARIABLES, type AgentSettings } from '@jules-kit/agents';
-import { BranchSchema, readYaml } from '@jules-kit/core';
-import { ENVIRONMENT_LINES, installSteps, SANDBOX_STEP } from '@jules-kit/server';
+import { AGENT_VARIABLES, type AgentSettings } from '@jules-kit/agents/internal';
+import { BranchSchema, readYaml } from '@jules-kit/core/internal';
+import { ENVIRONMENT_LINES, installSteps, SANDBOX_STEP } from '@jules-kit/server/internal';
 import * as z from 'zod';
 import { TestRunnerSchema } from '../test-flags.js';
 import {

@@ -1,6 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { attempt, clip, KitError, oneLine, type Result, redactValues } from '@jules-kit/core';
+import {
+  attempt,
+  clip,
+  KitError,
+  oneLine,
+  type Result,
+  redactValues,
+} from '@jules-kit/core/internal';
 import { type People, type RunReport, runSummary } from '@jules-kit/dispatch';
 import type { ServiceContext } from '../context.js';
 

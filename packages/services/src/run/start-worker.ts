@@ -1,5 +1,11 @@
 import { join } from 'node:path';
-import { abortable, KitError, type Result, startInBackground, unwrap } from '@jules-kit/core';
+import {
+  abortable,
+  KitError,
+  type Result,
+  startInBackground,
+  unwrap,
+} from '@jules-kit/core/internal';
 import type { TaskDefaults } from '@jules-kit/dispatch';
 import type * as z from 'zod';
 import type { ServiceContext } from '../context.js';

@@ -17,14 +17,14 @@ import {
   Ledger,
   RecordedRun,
   runSummary,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import {
   IssueRunHandler,
   type IssueRunInputSchema,
   type RunEvent,
   RunHandler,
   type RunInputSchema,
-} from '@jules-kit/land';
+} from '@jules-kit/land/internal';
 import type * as z from 'zod';
 import type { ServiceContext } from '../context.js';
 import { connectJules } from '../jules.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { digest } from '@jules-kit/core';
+import { digest } from '@jules-kit/core/internal';
 import { EmbeddedServer } from '@jules-kit/server';
 import type { ServiceContext } from '../context.js';
 import { serverFolderOf, sessionSettingsOf } from './settings.js';

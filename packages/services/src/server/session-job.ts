@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { AGENT_VARIABLES, type AgentSettings } from '@jules-kit/agents';
-import { invalid } from '@jules-kit/core';
+import { AGENT_VARIABLES, type AgentSettings } from '@jules-kit/agents/internal';
+import { invalid } from '@jules-kit/core/internal';
 import { runSessionJob, type SessionSettings } from '@jules-kit/server';
 import { type ServiceContext, serviceContext } from '../context.js';
 import { connectGitHub } from '../github.js';

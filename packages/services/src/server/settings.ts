@@ -6,10 +6,10 @@ import {
   keyVariablesOf,
   PROVIDER_VARIABLES,
   resolveAgentSettings,
-} from '@jules-kit/agents';
-import { type Environment, invalid, oneLine, validate } from '@jules-kit/core';
-import { githubAddresses } from '@jules-kit/pr';
-import { SessionSettingsSchema, serverFolder } from '@jules-kit/server';
+} from '@jules-kit/agents/internal';
+import { type Environment, invalid, oneLine, validate } from '@jules-kit/core/internal';
+import { githubAddresses } from '@jules-kit/pr/internal';
+import { SessionSettingsSchema, serverFolder } from '@jules-kit/server/internal';
 import type * as z from 'zod';
 import type { ServiceContext } from '../context.js';
 import { githubOptions } from '../github.js';

@@ -1,7 +1,7 @@
-import { attempt, type Failure, invalid, KitError, unwrap } from '@jules-kit/core';
-import { TASK_LIMITS } from '@jules-kit/dispatch';
+import { attempt, type Failure, invalid, KitError, unwrap } from '@jules-kit/core/internal';
+import { TASK_LIMITS } from '@jules-kit/dispatch/internal';
 import { ApproveHandler } from '@jules-kit/land';
-import { connectGitHub, optionsOf } from '@jules-kit/services';
+import { connectGitHub, optionsOf } from '@jules-kit/services/internal';
 import * as z from 'zod';
 import type { State } from '../state/state.js';
 import { type Need, needsOf } from '../views/needs.js';

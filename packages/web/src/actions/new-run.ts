@@ -1,14 +1,21 @@
-import { attempt, type Failure, KitError, oneLine, optionsFor, unwrap } from '@jules-kit/core';
+import {
+  attempt,
+  type Failure,
+  KitError,
+  oneLine,
+  optionsFor,
+  unwrap,
+} from '@jules-kit/core/internal';
 import { type LoadedTask, parseTasks } from '@jules-kit/dispatch';
 import { ListSourcesHandler } from '@jules-kit/jules-client';
-import { PreviewRunHandler, type RunInputSchema, type RunPreview } from '@jules-kit/land';
+import { PreviewRunHandler, type RunInputSchema, type RunPreview } from '@jules-kit/land/internal';
 import {
   connectLanding,
   type StartedRun,
   startRunWorker,
   TestRunnerSchema,
   taskDefaults,
-} from '@jules-kit/services';
+} from '@jules-kit/services/internal';
 import * as z from 'zod';
 import type { State } from '../state/state.js';
 import { ownExtra } from './runs.js';

@@ -1,4 +1,4 @@
-import { attempt, invalid, optionsFor, unwrap } from '@jules-kit/core';
+import { attempt, invalid, optionsFor, unwrap } from '@jules-kit/core/internal';
 import {
   type CancelRunData,
   CancelRunHandler,
@@ -6,14 +6,14 @@ import {
   RetryHandler,
   recordPoll,
   type SavedCall,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import {
   type RunJob,
   SavedExtraSchema,
   type StartedRun,
   startRunWorker,
   TestRunnerSchema,
-} from '@jules-kit/services';
+} from '@jules-kit/services/internal';
 import type { State } from '../state/state.js';
 
 /** How a run that is started here is tested. */

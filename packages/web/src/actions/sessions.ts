@@ -4,7 +4,7 @@ import {
   CancelSessionHandler,
   SendMessageHandler,
   SessionInputSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import type { State } from '../state/state.js';
 

@@ -13,8 +13,8 @@ import {
   redactValues,
   toFailure,
   validate,
-} from '@jules-kit/core';
-import { TASK_LIMITS } from '@jules-kit/dispatch';
+} from '@jules-kit/core/internal';
+import { TASK_LIMITS } from '@jules-kit/dispatch/internal';
 import { type Context, Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import * as z from 'zod';

@@ -1,7 +1,7 @@
 import { unwrap } from '@jules-kit/core';
-import { RunNameSchema, WhyHandler, WhyInputSchema } from '@jules-kit/dispatch';
-import { SessionInputSchema } from '@jules-kit/jules-client';
-import { ApproveInputSchema } from '@jules-kit/land';
+import { RunNameSchema, WhyHandler, WhyInputSchema } from '@jules-kit/dispatch/internal';
+import { SessionInputSchema } from '@jules-kit/jules-client/internal';
+import { ApproveInputSchema } from '@jules-kit/land/internal';
 import * as z from 'zod';
 import { ActInputSchema, actOnNeeds } from '../actions/needs.js';
 import { NewRunSchema, previewRun, repositories, startRun } from '../actions/new-run.js';

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { newSecret, sameSecret } from '@jules-kit/server';
+import { newSecret, sameSecret } from '@jules-kit/server/internal';
 
 const ONE_TIME_MS = 120_000;
 

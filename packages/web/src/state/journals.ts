@@ -15,7 +15,7 @@ import {
   type TaskReport,
   type TaskState,
   taskReport,
-} from '@jules-kit/dispatch';
+} from '@jules-kit/dispatch/internal';
 import type { SessionView } from '@jules-kit/jules-client';
 import type { Sessions, Wanted } from './sessions.js';
 

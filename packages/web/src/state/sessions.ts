@@ -1,4 +1,9 @@
-import { attempt, type Failure, repositoryName, tryParseRepository } from '@jules-kit/core';
+import {
+  attempt,
+  type Failure,
+  repositoryName,
+  tryParseRepository,
+} from '@jules-kit/core/internal';
 import {
   claimedStatus,
   FIELDS,
@@ -9,7 +14,7 @@ import {
   type SessionView,
   SessionWatcher,
   withoutPatches,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 
 export type ListedSession = SessionRow & { repo?: string; updateTime?: string };
 

@@ -1,7 +1,7 @@
 import { attempt, type Failure, unwrap } from '@jules-kit/core';
 import type { GatedScanReport } from '@jules-kit/land';
-import { ScanInputSchema } from '@jules-kit/merge-conflict';
-import { connectScan } from '@jules-kit/services';
+import { ScanInputSchema } from '@jules-kit/merge-conflict/internal';
+import { connectScan } from '@jules-kit/services/internal';
 import type * as z from 'zod';
 import type { State } from '../state/state.js';
 import { pullOf } from './needs.js';

@@ -1,7 +1,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { KitError, printable, redactValues } from '@jules-kit/core';
-import { RunNameSchema } from '@jules-kit/dispatch';
+import { KitError, printable, redactValues } from '@jules-kit/core/internal';
+import { RunNameSchema } from '@jules-kit/dispatch/internal';
 import * as z from 'zod';
 import type { State } from '../state/state.js';
 

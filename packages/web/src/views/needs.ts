@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { digest, parsePullRequestUrl, plural, repositoryName } from '@jules-kit/core';
+import { digest, parsePullRequestUrl, plural, repositoryName } from '@jules-kit/core/internal';
 import {
   attemptOf,
   sessionEvent,
   type Need as TaskNeed,
   type TaskState,
-} from '@jules-kit/dispatch';
-import { millisOf, type SessionView } from '@jules-kit/jules-client';
+} from '@jules-kit/dispatch/internal';
+import { millisOf, type SessionView } from '@jules-kit/jules-client/internal';
 import type { LiveTask, ReadRun } from '../state/journals.js';
 import { listed } from '../state/sessions.js';
 import type { State } from '../state/state.js';

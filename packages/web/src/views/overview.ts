@@ -1,6 +1,6 @@
-import { countsOf, type Failure } from '@jules-kit/core';
+import { countsOf, type Failure } from '@jules-kit/core/internal';
 import type { TaskState } from '@jules-kit/dispatch';
-import { totalUsage, type Usage } from '@jules-kit/jules-client';
+import { totalUsage, type Usage } from '@jules-kit/jules-client/internal';
 import type { LiveTask, ReadRun } from '../state/journals.js';
 import type { State } from '../state/state.js';
 import { type Need, needsOf } from './needs.js';

@@ -1,6 +1,6 @@
 import { KitError, unwrap } from '@jules-kit/core';
 import { ApproveHandler, type ChangePreview } from '@jules-kit/land';
-import { connectGitHub, optionsOf } from '@jules-kit/services';
+import { connectGitHub, optionsOf } from '@jules-kit/services/internal';
 import type { State } from '../state/state.js';
 
 /** What `jules-merge approve` shows before it asks. Nothing is approved. */

@@ -8,7 +8,7 @@ import {
   millisOf,
   type SessionInput,
   SessionInputSchema,
-} from '@jules-kit/jules-client';
+} from '@jules-kit/jules-client/internal';
 import type * as z from 'zod';
 import { type ListedSession, listed } from '../state/sessions.js';
 import type { State } from '../state/state.js';

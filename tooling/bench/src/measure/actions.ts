@@ -4,7 +4,11 @@ import { dirname, join } from 'node:path';
 import { shellQuote } from '@jules-kit/core';
 import { type Emulator, startEmulator } from '@jules-kit/emulator';
 import { JulesClient } from '@jules-kit/jules-client';
-import { buildSessionWorkflow, SESSION_WORKFLOW_PATH, startServer } from '@jules-kit/server';
+import {
+  buildSessionWorkflow,
+  SESSION_WORKFLOW_PATH,
+  startServer,
+} from '@jules-kit/server/internal';
 import { VirtualClock } from '../long-day/virtual-clock.js';
 import { MINUTE } from '../long-day/workload.js';
 import { REPO } from '../world/account.js';

@@ -17,8 +17,6 @@ import {
   toolSubject,
 } from './subjects.js';
 
-const ABSTRACT_HANDLERS = ['Handler', 'ClientHandler'];
-
 /** One command, tool or handler that exists. */
 export interface Entry {
   name: string;
@@ -80,7 +78,7 @@ async function handlersOf(library: string): Promise<Entry[]> {
     pathToFileURL(join(ROOT, 'packages', library, 'dist', 'index.js')).href
   );
   return Object.keys(exported)
-    .filter((name) => name.endsWith('Handler') && !ABSTRACT_HANDLERS.includes(name))
+    .filter((name) => /.Handler$/.test(name))
     .map((name) => ({ name, subject: () => handlerSubject(library, name) }));
 }
 

@@ -1,4 +1,4 @@
-import { messageOf, oneLine } from '@jules-kit/core';
+import { messageOf, oneLine } from '@jules-kit/core/internal';
 import type { Totals } from '@jules-kit/emulator';
 import type { Trial } from '../scenarios/job.js';
 import type { Stage } from '../world/stage.js';

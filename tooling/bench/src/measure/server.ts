@@ -2,7 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { shellQuote } from '@jules-kit/core';
-import { type Activity, activityText, JulesClient, millisOf } from '@jules-kit/jules-client';
+import {
+  type Activity,
+  activityText,
+  JulesClient,
+  millisOf,
+} from '@jules-kit/jules-client/internal';
 import { longHistory } from '../scenarios/git-workloads.js';
 import { REPO } from '../world/account.js';
 import { times } from '../world/random.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
-import { parseJson } from '@jules-kit/core';
+import { parseJson } from '@jules-kit/core/internal';
 import { encodeReply, type ModelReply } from './apis.js';
 import { callOf, type ModelStep } from './steps.js';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parsePullRequestUrl } from '@jules-kit/core';
+import { parsePullRequestUrl } from '@jules-kit/core/internal';
 import { Journal } from '@jules-kit/dispatch';
 import { tempFolder } from '@jules-kit/e2e';
 import fc from 'fast-check';

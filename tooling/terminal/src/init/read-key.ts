@@ -1,5 +1,5 @@
-import { headerSecret } from '@jules-kit/core';
-import { describeOrigin, type Layer, type Setting } from '@jules-kit/services';
+import { headerSecret } from '@jules-kit/core/internal';
+import { describeOrigin, type Layer, type Setting } from '@jules-kit/services/internal';
 import type { Context } from '../context.js';
 import { askSecret } from '../prompts.js';
 

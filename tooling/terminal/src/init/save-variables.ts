@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readOptionalTextFile, writeFileSafely } from '@jules-kit/core';
+import { readOptionalTextFile, writeFileSafely } from '@jules-kit/core/internal';
 import { withVariables } from '../env-file.js';
 
 export interface SaveOptions {

@@ -1,4 +1,4 @@
-import { invalid } from '@jules-kit/core';
+import { invalid } from '@jules-kit/core/internal';
 import { checkDependencies, placeOf } from '../dependencies.js';
 import { type LoadedTask, TASK_LIMITS } from '../schema.js';
 import type { Instance, Template } from './template.js';

@@ -1,4 +1,10 @@
-import { isRecord, nearest, oneLine, repositoryKey, tryParseRepository } from '@jules-kit/core';
+import {
+  isRecord,
+  nearest,
+  oneLine,
+  repositoryKey,
+  tryParseRepository,
+} from '@jules-kit/core/internal';
 import type { Problem } from '../drafts.js';
 import { idPart, joinId } from '../ids.js';
 import { TASK_LIMITS } from '../schema.js';

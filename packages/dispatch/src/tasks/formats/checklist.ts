@@ -1,4 +1,4 @@
-import { invalid, oneLine, printable } from '@jules-kit/core';
+import { invalid, oneLine, printable } from '@jules-kit/core/internal';
 import MarkdownIt, { type Token } from 'markdown-it';
 import { type Draft, overLimit } from '../drafts.js';
 import { TASK_LIMITS } from '../schema.js';

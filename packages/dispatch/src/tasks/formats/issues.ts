@@ -6,8 +6,8 @@ import {
   repositoryName,
   tryParseRepository,
   withoutClosingWords,
-} from '@jules-kit/core';
-import { findReference } from '@jules-kit/jules-client';
+} from '@jules-kit/core/internal';
+import { findReference } from '@jules-kit/jules-client/internal';
 import * as z from 'zod';
 import { type Draft, overLimit } from '../drafts.js';
 import { idPart, joinId } from '../ids.js';

@@ -1,4 +1,4 @@
-import { isRecord } from '@jules-kit/core';
+import { isRecord } from '@jules-kit/core/internal';
 import { type Draft, TASK_FIELDS } from '../drafts.js';
 import type { TaskFormat } from '../schema.js';
 import { type Structured, structuredDrafts } from './structured.js';

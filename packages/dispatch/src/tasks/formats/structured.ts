@@ -1,4 +1,10 @@
-import { invalid, isRecord, type KitError, oneLine, type YamlDocument } from '@jules-kit/core';
+import {
+  invalid,
+  isRecord,
+  type KitError,
+  oneLine,
+  type YamlDocument,
+} from '@jules-kit/core/internal';
 import { CORRECT_IT, type Draft, SWITCHES, TASK_FIELDS, unknownFields } from '../drafts.js';
 
 /** A YAML document, or a value that was given as it is and so has no lines. */

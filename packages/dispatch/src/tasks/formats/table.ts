@@ -1,4 +1,4 @@
-import { invalid, type KitError, nearest, oneLine, plural } from '@jules-kit/core';
+import { invalid, type KitError, nearest, oneLine, plural } from '@jules-kit/core/internal';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { CORRECT_IT, type Draft, overLimit, SWITCHES, TASK_FIELDS } from '../drafts.js';
 import { TASK_LIMITS } from '../schema.js';

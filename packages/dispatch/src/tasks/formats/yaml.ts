@@ -1,4 +1,4 @@
-import { readYaml, type YamlDocument } from '@jules-kit/core';
+import { readYaml, type YamlDocument } from '@jules-kit/core/internal';
 import { Lexer, stringify } from 'yaml';
 import { CORRECT_IT, overLimit } from '../drafts.js';
 import { TASK_LIMITS, type Task } from '../schema.js';

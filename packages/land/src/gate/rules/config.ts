@@ -1,6 +1,6 @@
 import { isKitError } from '@jules-kit/core';
-import { parseConfigEntry } from '@jules-kit/project';
-import { CONFIG_FILE, MISSPELT_FILE } from '@jules-kit/project';
+import { parseConfigEntry } from '@jules-kit/project/internal';
+import { CONFIG_FILE, MISSPELT_FILE } from '@jules-kit/project/internal';
 import type { ChangedFile } from '../changed-file.js';
 import type { Violation, Subject } from '../subject.js';
 

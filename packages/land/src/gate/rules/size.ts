@@ -1,5 +1,5 @@
-import { formatBytes } from '@jules-kit/core';
-import { MAX_BLOB_BYTES } from '@jules-kit/git';
+import { formatBytes } from '@jules-kit/core/internal';
+import { MAX_BLOB_BYTES } from '@jules-kit/git/internal';
 import { type ChangedFile, without } from '../changed-file.js';
 import { isLockfile } from '../layout.js';
 import { MAX_VERSIONS } from '../read-changes.js';

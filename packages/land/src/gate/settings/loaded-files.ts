@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { isRecord, parseJson } from '@jules-kit/core';
-import { blobIds, type GitRepository, readBlobs, type TreeEntry } from '@jules-kit/git';
+import { isRecord, parseJson } from '@jules-kit/core/internal';
+import { blobIds, type GitRepository, readBlobs, type TreeEntry } from '@jules-kit/git/internal';
 import { textOf } from '../changed-file.js';
 import { isForeign } from '../layout.js';
 import { PACKAGE_FILE } from './command.js';

@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '@jules-kit/core';
+import { isRecord, parseJson } from '@jules-kit/core/internal';
 import { parse as parseToml } from 'smol-toml';
 
 /** The lines of a file that govern tests. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { oneLine, plural } from '@jules-kit/core';
+import { oneLine, plural } from '@jules-kit/core/internal';
 import { type ChangedFile, diffLines, signed, without } from '../changed-file.js';
 import { isForeign, isTestPath } from '../layout.js';
 import type { Violation } from '../subject.js';

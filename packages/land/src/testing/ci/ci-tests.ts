@@ -1,7 +1,7 @@
-import { attempt, digest, KitError, oneLine, plural, unwrap } from '@jules-kit/core';
+import { attempt, digest, KitError, oneLine, plural, unwrap } from '@jules-kit/core/internal';
 import type { RunOutcome } from '@jules-kit/endpoint-runner';
 import { type Check, type Checks, ChecksHandler } from '@jules-kit/pr';
-import { CONFIG_FILE } from '@jules-kit/project';
+import { CONFIG_FILE } from '@jules-kit/project/internal';
 import { UNCHECKED_ADVICE } from '../../land/text.js';
 import { mergeableStateOf } from '../../merging/refusals.js';
 import { CHECKS_FINISH_MS, CHECKS_POLL_MS } from '../../plan/check-times.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
-import { attempt, digest, isKitError, KitError, plural, unwrap } from '@jules-kit/core';
-import { type CachedRepository, mergePair, type NamedCommit } from '@jules-kit/git';
+import { attempt, digest, isKitError, KitError, plural, unwrap } from '@jules-kit/core/internal';
+import { type CachedRepository, mergePair, type NamedCommit } from '@jules-kit/git/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import {
   cancelRunsOf,
@@ -9,7 +9,7 @@ import {
   OpenPullHandler,
   type Pull,
   RepositoryApi,
-} from '@jules-kit/pr';
+} from '@jules-kit/pr/internal';
 import { signatureOf } from '../../merging/batch.js';
 import { fetchPulls } from '../../plan/fetch-pulls.js';
 import type { TestJob } from '../runners.js';

@@ -1,3 +1,0 @@
-export * from './apply-patch.js';
-export * from './version.js';
-export * from './workspace.js';
