@@ -1,6 +1,6 @@
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { KitError } from '@jules-kit/core';
+import { digest, KitError } from '@jules-kit/core/internal';
 import { readBlobs } from './blobs.js';
 import { Fields, listFiles, type TreeEntry } from './history.js';
 import { asLines, type GitRepository, isObjectId } from './repository.js';
@@ -99,6 +99,7 @@ export async function useAttributesOf(git: GitRepository, commit?: string): Prom
   for (const name of await readdir(git.workTree)) {
     await rm(join(git.workTree, name), { recursive: true });
   }
+  git.attributes = '';
   if (!commit) return;
   const files = [...(await listFiles(git, commit))].filter(
     ([path, { mode }]) =>
@@ -116,5 +117,6 @@ export async function useAttributesOf(git: GitRepository, commit?: string): Prom
     const builtIn = rules.replace(/(?<=\smerge=)(?!(?:union|binary)(?:\s|$))\S+/g, 'text');
     await mkdir(dirname(join(git.workTree, path)), { recursive: true });
     await writeFile(join(git.workTree, path), builtIn, 'latin1');
+    git.attributes = digest(git.attributes, path, id);
   }
 }

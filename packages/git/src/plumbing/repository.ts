@@ -41,6 +41,8 @@ export async function withScratch<Value>(work: (path: string) => Promise<Value>)
 export abstract class GitRepository {
   /** The stand-in work tree. It holds nothing but `.gitattributes` files. */
   readonly workTree: string;
+  /** Names the `.gitattributes` files that merges follow. Empty where there are none. */
+  attributes = '';
   private files = 0;
 
   constructor(
