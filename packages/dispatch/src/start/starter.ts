@@ -1,4 +1,4 @@
-import { type Failure, isKitError, KitError, toFailure } from '@jules-kit/core/internal';
+import { attempt, type Failure, isKitError, KitError, toFailure } from '@jules-kit/core/internal';
 import { type JulesClient, type SessionTask, sessionUrl } from '@jules-kit/jules-client';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Performed, Receipt } from '../ledger/once.js';
@@ -66,7 +66,7 @@ export class TaskStarter {
       const made = refusedAt !== undefined && (await recover(refusedAt));
       if (made) return made;
       const { source: repo, branch } = task;
-      const rules = repo && (await this.readRules?.({ repo, branch }, signal));
+      const rules = repo && (await this.#rulesOf(repo, branch, signal));
       const added = [addition, rules && rulesText(rules)].filter(Boolean).join('\n\n');
       const beforeSend = async (): Promise<void> => {
         if (!hasSlot) refuseAt(await gate.enter());
@@ -102,5 +102,12 @@ export class TaskStarter {
       if (refusal && !hasSlot) gate.reserve();
       if (refusal || hasSlot) gate.leave({ started, refusal });
     }
+  }
+
+  async #rulesOf(repo: string, branch?: string, signal?: AbortSignal): Promise<string | undefined> {
+    if (!this.readRules) return undefined;
+    // The create will look up the default branch, and the client keeps the answer.
+    if (!branch) void attempt(() => this.client.resolveSource(repo, { signal }));
+    return this.readRules({ repo, branch }, signal);
   }
 }

@@ -25,9 +25,10 @@ export function projectRules(
       const handler = new ReadFileHandler(github);
       const file = await handler.execute({ repo, branch, path: CONFIG_FILE }, { signal });
       signal?.throwIfAborted();
-      if (file.success) return (await parseProjectConfig(file.data.text ?? '')).rules;
-      // A branch that is not there has no rules, and the session service reports it.
-      if (file.error.code === 'BASE_NOT_FOUND') return undefined;
+      if (file.success)
+        return file.data.text ? (await parseProjectConfig(file.data.text)).rules : undefined;
+      // The session service reports a missing branch. It may be pushed before the next task.
+      if (file.error.code === 'BASE_NOT_FOUND') return void known.delete(key);
       warn(`Cannot read the rules in ${CONFIG_FILE} of ${repo}: ${file.error.message}`);
       return earlier?.rules;
     };

@@ -10,7 +10,7 @@ import type { DispatchServices } from './dispatch.js';
 
 /** Refuses tasks whose sessions would be wasted. A model may never show a warning to its user. */
 export async function checkTargets(
-  { client, ledger, defaults = {} }: DispatchServices,
+  { client, ledger, defaults = {}, rules }: DispatchServices,
   { tasks, again }: { tasks: LoadedTask[]; again?: boolean },
   signal: AbortSignal,
 ): Promise<void> {
@@ -25,10 +25,15 @@ export async function checkTargets(
     .map((task) => sessionTaskOf(task, defaults))
     .filter(({ branch }) => branch);
   for (const source of new Set(onBranches.flatMap((task) => task.source ?? []))) {
-    // The branch may have been pushed a moment ago. Each task reports a failed look-up itself.
-    const found = await attempt(() => client.resolveSource(source, { signal, fresh: true }));
-    if (!found.success) continue;
     const own = onBranches.filter((task) => task.source === source);
+    // Each task reports a failed look-up itself.
+    const [found] = await Promise.all([
+      // The branch may have been pushed a moment ago.
+      attempt(() => client.resolveSource(source, { signal, fresh: true })),
+      // The reader keeps its answer, which saves the first start a round trip.
+      attempt(() => rules?.({ repo: source, branch: own[0]?.branch }, signal)),
+    ]);
+    if (!found.success) continue;
     const checks = await Promise.all(own.map((task) => checkTarget(client, task, signal)));
     if (!checks.some(({ problem }) => problem)) continue;
     // A task that already has a session no longer needs its branch.

@@ -22,15 +22,23 @@ export class ReadFileHandler extends RepositoryHandler<
     api: RepositoryApi,
     { branch, path }: z.output<typeof ReadFileInputSchema>,
   ): Promise<{ text?: string }> {
-    // GitHub answers 404 for a repository that the token cannot see too, and this tells them apart.
-    const { commit: ref } = await api.branch(branch);
-    try {
-      const { data } = await api.octokit.rest.repos.getContent({ ...api.scope, path, ref });
-      const content = 'content' in data && data.content;
-      return content ? { text: Buffer.from(content, 'base64').toString() } : {};
-    } catch (error) {
-      if (isKitError(error, 'NOT_FOUND')) return {};
-      throw error;
-    }
+    const guess = branch ?? 'main';
+    // GitHub answers 404 for a repository that the token cannot see too, and the branch tells them apart.
+    const [tip, file] = await Promise.all([
+      api.branch(branch),
+      readFile(api, path, `refs/heads/${guess}`),
+    ]);
+    return tip.name === guess ? file : readFile(api, path, tip.commit);
+  }
+}
+
+async function readFile(api: RepositoryApi, path: string, ref: string): Promise<{ text?: string }> {
+  try {
+    const { data } = await api.octokit.rest.repos.getContent({ ...api.scope, path, ref });
+    const content = 'content' in data && data.content;
+    return content ? { text: Buffer.from(content, 'base64').toString() } : {};
+  } catch (error) {
+    if (isKitError(error, 'NOT_FOUND')) return {};
+    throw error;
   }
 }
