@@ -54,7 +54,7 @@ describe('requests', () => {
   });
 
   test('a short limit is waited out, a long one is named, and a wait can be interrupted', async () => {
-    const { emulator, github } = await setUpSource();
+    const { emulator, github, connect } = await setUpSource();
     const limit = { status: 403, message: 'You have exceeded a secondary rate limit.' };
     emulator.faults.add({ ...limit, retryAfter: 1 });
     expect(await readRepository(github)).toBe(repo);
@@ -64,7 +64,8 @@ describe('requests', () => {
       suggestion: 'Try again in 600 seconds.',
     });
     emulator.faults.add({ ...limit, retryAfter: 80 });
-    await expect(readRepository(github, AbortSignal.timeout(200))).rejects.toMatchObject({
+    const inRealTime = connect({ clock: undefined });
+    await expect(readRepository(inRealTime, AbortSignal.timeout(200))).rejects.toMatchObject({
       code: 'ABORTED',
     });
   });

@@ -1,6 +1,7 @@
 import {
   codeForStatus,
   isKitError,
+  isRecord,
   KitError,
   messageOf,
   oneLine,
@@ -63,6 +64,14 @@ export function githubFailure(error: unknown, request: string): KitError {
       suggestion: limited ? limitAdvice(error.response) : SUGGESTIONS[code],
     },
   );
+}
+
+/** GraphQL reports a rate limit and a fault of its own with status 200. */
+export function statusOfGraphQl(data: unknown): number | undefined {
+  const errors: unknown[] = isRecord(data) && Array.isArray(data.errors) ? data.errors : [];
+  if (errors.some((error) => isRecord(error) && error.type === 'RATE_LIMITED')) return 429;
+  const [first] = errors;
+  return isRecord(first) && /^Something went wrong/.test(String(first.message)) ? 500 : undefined;
 }
 
 /** Whether a write that failed in this way may have taken effect anyway. */

@@ -16,7 +16,6 @@ export interface GitHubOptions extends RequestSettings, Partial<GitHubAddresses>
   credentials?: GitHubCredentials | undefined;
   /** Sends every request, in place of the address, the credentials and the request settings. */
   octokit?: Octokit | undefined;
-  clock?: Clock | undefined;
   /** Told each token before it is used, so that it can be kept out of logs. */
   onToken?: ((token: string) => void) | undefined;
 }

@@ -1,12 +1,15 @@
-// oxlint-disable-next-line typescript/triple-slash-reference
-/// <reference path="./bottleneck-light.d.ts" />
-import { abortable, isolated, KitError, type RequestTrace } from '@jules-kit/core/internal';
-import { retry } from '@octokit/plugin-retry';
-import { throttling } from '@octokit/plugin-throttling';
+import {
+  abortable,
+  type Clock,
+  isolated,
+  KitError,
+  type RequestTrace,
+  systemClock,
+} from '@jules-kit/core/internal';
 import { Octokit } from '@octokit/rest';
-import Bottleneck from 'bottleneck/light.js';
-import { githubFailure } from './errors.js';
+import { githubFailure, statusOfGraphQl } from './errors.js';
 import { githubFetch } from './fetch.js';
+import { pacer } from './pacing.js';
 
 export interface RequestSettings {
   /** How long one request may take. Default 60 s. */
@@ -20,25 +23,15 @@ export interface RequestSettings {
   paceMs?: number | undefined;
   /** Memory for replies that are asked for again by their ETag. Default 32 MiB; 0 turns it off. */
   cacheBytes?: number | undefined;
+  clock?: Clock | undefined;
   onRequest?: ((trace: RequestTrace) => void) | undefined;
 }
 
 // The next version drops `merge_commit_sha`, and older Enterprise Servers know only this one.
 const VERSION_HEADER = { 'x-github-api-version': '2022-11-28' };
-const LONGEST_LIMIT_WAIT_SECONDS = 90;
-// The throttling plugin deals with 403 and 429, and the others are answers.
-const NOT_RETRIED = [400, 401, 403, 404, 405, 406, 409, 410, 422, 429, 451];
 
 const ignore = (): void => {};
 const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
-
-// A request that hit a limit did nothing, so even a write may be sent again.
-const waitsOutLimit = (
-  seconds: number,
-  _request: unknown,
-  _octokit: unknown,
-  tries: number,
-): boolean => seconds <= LONGEST_LIMIT_WAIT_SECONDS && tries < 2;
 
 type RequestOptions = ReturnType<Octokit['request']['endpoint']['merge']> & { url: string };
 
@@ -48,7 +41,7 @@ async function withKitErrors<Value>(
   sending: Value | Promise<Value>,
 ): Promise<Value> {
   try {
-    // The plugins' own waits cannot be interrupted.
+    // A wait in the queue, or in the plugins of a caller's Octokit, takes no signal.
     return await abortable(Promise.resolve(sending), options.request?.signal);
   } catch (error) {
     if (options.request?.signal?.aborted)
@@ -80,10 +73,11 @@ export function createOctokit(
     retries = 3,
     paceMs = 1000,
     cacheBytes = 32 * 1024 ** 2,
+    clock = systemClock,
     onRequest,
   }: RequestSettings,
 ): Octokit {
-  const octokit = new (Octokit.plugin(retry, throttling))({
+  const octokit = new Octokit({
     baseUrl,
     userAgent: 'jules-kit',
     log: SILENT,
@@ -91,23 +85,26 @@ export function createOctokit(
       fetch: githubFetch(timeoutMs, cacheBytes, isolated(onRequest)),
       log: { warn: ignore },
     },
-    retry: { retries, doNotRetry: NOT_RETRIED, retryAfterBaseValue: paceMs },
-    throttle: {
-      onRateLimit: waitsOutLimit,
-      onSecondaryRateLimit: waitsOutLimit,
-      write: new Bottleneck.Group({ maxConcurrent: 1, minTime: paceMs }),
-      // The plugin would add three seconds between merges and comments, which GitHub does not ask for.
-      notifications: new Bottleneck.Group({}),
-    },
   });
+  const paced = pacer({ clock, retries, paceMs });
   octokit.hook.wrap('request', async (send, options) => {
     const secret = await token();
     options.headers = { ...VERSION_HEADER, ...options.headers };
     if (secret) options.headers.authorization = `token ${secret}`;
-    const isRead = options.method === 'GET' || options.method === 'HEAD';
-    const once = !isRead && !options.request.repeatable;
-    options.request = { ...options.request, ...(once && { retries: 0 }) };
-    return withKitErrors(octokit, options, send(options));
+    const { signal, repeatable } = options.request;
+    const isGraphQl = options.url === '/graphql';
+    const isRead = ['GET', 'HEAD'].includes(options.method) || (isGraphQl && repeatable === true);
+    const sendOnce = async (): Promise<Awaited<ReturnType<typeof send>>> => {
+      const response = await send(options);
+      const status = isGraphQl && statusOfGraphQl(response.data);
+      if (!status) return response;
+      throw Object.assign(new Error('GraphQL failed'), {
+        status,
+        response: { ...response, status },
+      });
+    };
+    const request = { isWrite: !isRead, isRepeatable: isRead || repeatable === true, signal };
+    return withKitErrors(octokit, options, paced(sendOnce, request));
   });
   octokit.auth = async () => ({ type: 'token', token: await token() });
   return octokit;
