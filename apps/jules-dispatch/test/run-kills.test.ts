@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { newUser, testEmulator, writeFiles } from '@jules-kit/e2e';
-import type { Agent, Reaction } from '@jules-kit/emulator';
+import type { Agent, FollowUp } from '@jules-kit/emulator';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
@@ -15,7 +15,7 @@ const TEST = '! test -f bug && { ! test -f up || ! test -f down || test -f peace
 
 /** Whichever of a pair lands second makes the same repair, so every order ends in one tree. */
 const agent: Agent = ({ title, prompt }) => {
-  const repair = (edits: Reaction['edits']): Reaction => ({ mergeBase: true, edits });
+  const repair = (edits: FollowUp['edits']): FollowUp => ({ mergeBase: true, edits });
   if (title === 'left' || title === 'right') {
     return { edits: { list: `${title}\n` }, onMessage: repair({ list: 'left\nright\n' }) };
   }

@@ -3,9 +3,9 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Connection } from './acp/connection.js';
+import { followDirectives } from './acp/follow-directives.js';
+import { loadScript } from './acp/load-script.js';
 import { agentMethods } from './acp/methods.js';
-import { playDirectives } from './acp/play-directives.js';
-import { modulePlayer } from './acp/play-module.js';
 import { Store } from './acp/store.js';
 
 const HELP = `A scripted coding agent that speaks ACP on standard input and output. No model runs.
@@ -13,7 +13,7 @@ const HELP = `A scripted coding agent that speaks ACP on standard input and outp
 Usage: jules-emulator-agent [--no-load] [script.mjs]
 
   --no-load    offer no session/load, modes or options
-  script.mjs   an ES module whose default export plays each turn, in place of the
+  script.mjs   an ES module whose default export handles each turn, in place of the
                [emulator: ...] directives in the prompt
 `;
 
@@ -26,8 +26,8 @@ async function main(): Promise<void> {
   const [script] = positionals;
   const connection = new Connection(process.stdout);
   const store = new Store(join(homedir(), '.jules-emulator-agent'));
-  const play = script ? await modulePlayer(script) : playDirectives;
-  const methods = agentMethods({ connection, store, play }, values['no-load'] === true);
+  const handleTurn = script ? await loadScript(script) : followDirectives;
+  const methods = agentMethods({ connection, store, handleTurn }, values['no-load'] === true);
   await connection.serve(process.stdin, methods);
   // A turn that stalls would otherwise outlive its client.
   setImmediate(() => process.exit());

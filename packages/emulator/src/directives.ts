@@ -7,6 +7,9 @@ export type Directive =
   | { name: 'plan'; steps: string[] }
   | { name: 'stall' | 'no-change' | 'crash' | 'history' };
 
+/** The plan of an agent that was given none. */
+export const DEFAULT_PLAN = ['Read the code', 'Make the change', 'Run the tests'];
+
 const DIRECTIVE = /\[emulator: *([\w-]+)([^\]]{0,10000})\]/g;
 const NAMES =
   'ask, elicit, fail, stall, takes <ms>, no-change, write <path> <text>, delete <path>, say <text> and plan <step; step>; its ACP agent also knows run <command>, crash and history';

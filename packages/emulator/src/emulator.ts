@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ActionsControls } from './actions/controls.js';
-import { Machines } from './actions/machines.js';
+import { RunnerPool } from './actions/runner-pool.js';
 import { Repositories, type RepositorySeed, type SourceSeed } from './git/repositories.js';
 import type { Repository } from './git/repository.js';
 import { GitService } from './git/service.js';
@@ -15,14 +15,15 @@ import type { GitHubApp } from './github/routes/accounts.js';
 import { GitHubService } from './github/service.js';
 import { Tokens } from './github/tokens.js';
 import type { Faults } from './http/faults.js';
-import { Gateway, PREFIXES, type RequestHook } from './http/gateway.js';
 import type { RequestLog } from './http/log.js';
+import { PREFIXES } from './http/paths.js';
+import { type RequestHook, RequestPipeline } from './http/pipeline.js';
 import { JulesControls } from './jules/controls.js';
 import { Engine } from './jules/engine.js';
 import { julesMethods } from './jules/methods.js';
 import type { Agent } from './jules/script.js';
 import { JulesService } from './jules/service.js';
-import { applySettings, DEFAULT_SETTINGS, type Settings, type World } from './settings.js';
+import { applySettings, DEFAULT_SETTINGS, type Settings, type Context } from './settings.js';
 
 export interface EmulatorOptions extends Partial<Settings> {
   /** On 127.0.0.1. Default: any free port. */
@@ -88,22 +89,22 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const folder = await mkdtemp(join(tmpdir(), 'jules-emulator-'));
 
-  const world: World = { settings, now, url };
-  const pulls = new Pulls(world);
-  const repositories = new Repositories(world, folder, (repository) => pulls.follow(repository));
+  const context: Context = { settings, now, url };
+  const pulls = new Pulls(context);
+  const repositories = new Repositories(context, folder, (repository) => pulls.syncWithBranches(repository));
   const tokens = new Tokens(githubToken, now);
-  const engine = new Engine(world, pulls, agent);
-  const machines = new Machines(world, tokens, folder);
+  const engine = new Engine(context, pulls, agent);
+  const runners = new RunnerPool(context, tokens, folder);
   const settle = async (): Promise<void> => {
     await engine.schedule.settle();
     await github.triggers.settled();
-    machines.settle();
+    runners.settle();
   };
-  const jules = new JulesService(world, apiKey, julesMethods(world, engine, repositories));
-  const github = new GitHubService(world, repositories, pulls, tokens, machines, githubApp);
+  const jules = new JulesService(context, apiKey, julesMethods(context, engine, repositories));
+  const github = new GitHubService(context, repositories, pulls, tokens, runners, githubApp);
   const git = new GitService(repositories, tokens, github.rules);
-  const gateway = new Gateway(world, { jules, git, github }, settle);
-  server.on('request', (message, response) => gateway.accept(message, response));
+  const pipeline = new RequestPipeline(context, { jules, git, github }, settle);
+  server.on('request', (message, response) => pipeline.accept(message, response));
 
   const emulator: Emulator = {
     url,
@@ -115,27 +116,27 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
       GITHUB_TOKEN: githubToken,
     },
     settings,
-    jules: new JulesControls(world, engine, repositories),
+    jules: new JulesControls(context, engine, repositories),
     github: github.controls,
     actions: github.actions,
-    faults: gateway.faults,
-    log: gateway.log,
+    faults: pipeline.faults,
+    log: pipeline.log,
     configure: (next) => {
       applySettings(settings, next);
       engine.schedule.retime();
-      machines.settle();
+      runners.settle();
     },
     addRepository: (fullName, seed) => repositories.add(fullName, seed),
     addSource: (fullName, seed) => repositories.addWithoutGit(fullName, seed),
     repository: (fullName) => repositories.get(fullName),
     onRequest: (hook) => {
-      gateway.hooks.add(hook);
-      return () => void gateway.hooks.delete(hook);
+      pipeline.hooks.add(hook);
+      return () => void pipeline.hooks.delete(hook);
     },
     settle,
     close: async () => {
       server.close().closeAllConnections();
-      await Promise.all([gateway.close(), machines.close()]);
+      await Promise.all([pipeline.close(), runners.close()]);
       await rm(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };

@@ -90,12 +90,15 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
 };
 
 /** What every part of one emulator shares. */
-export interface World {
+export interface Context {
   settings: Settings;
   now: () => number;
   /** The server's origin. */
   url: string;
 }
+
+/** The name that `git/` imports `Context` by. */
+export type World = Context;
 
 export function applySettings(settings: Settings, changes: Partial<Settings>): void {
   for (const [name, value] of Object.entries(changes)) {

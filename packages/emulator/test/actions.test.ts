@@ -205,7 +205,7 @@ test('faults strike the jobs that they name', async () => {
 
 test('fails what it cannot simulate, and runs nothing unless it is told to', async () => {
   const other = await withWorkflow({ jobs: { one: job([{ uses: 'some/action@v1' }]) } });
-  expect((await other.finish()).jobs[0]!.log).toContain('no stand-in for the action some/action');
+  expect((await other.finish()).jobs[0]!.log).toContain('no stub for the action some/action');
   const matrix = await withWorkflow({ jobs: { one: job([{ run: 'true' }], { strategy: {} }) } });
   await expect(matrix.start()).rejects.toThrow('strategy');
   const off = await withWorkflow(

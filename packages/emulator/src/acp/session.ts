@@ -4,12 +4,12 @@ import { accessSync, constants } from 'node:fs';
 import type { Connection } from './connection.js';
 import type { Conversation, Store } from './store.js';
 import { Tools } from './tools.js';
-import type { Player } from './turn.js';
+import type { TurnHandler } from './turn.js';
 
 export interface AgentParts {
   connection: Connection;
   store: Store;
-  play: Player;
+  handleTurn: TurnHandler;
 }
 
 const ANSWER_FORM = {
@@ -48,14 +48,14 @@ export class AgentSession {
 
   async prompt(prompt: string, takesForms: boolean): Promise<'end_turn' | 'cancelled'> {
     const { conversation, cwd } = this;
-    const { store, play } = this.parts;
+    const { store, handleTurn } = this.parts;
     const { signal } = (this.cancelling = new AbortController());
     const history = conversation.messages.flatMap(({ from, text }) =>
       from === 'user' ? text : [],
     );
     conversation.messages.push({ from: 'user', text: prompt });
     try {
-      const playing = play({
+      const handling = handleTurn({
         prompt,
         history,
         cwd,
@@ -69,7 +69,7 @@ export class AgentSession {
         elicit: takesForms ? (question) => this.elicit(question, signal) : undefined,
       });
       store.save(conversation);
-      await Promise.race([playing, once(signal, 'abort')]);
+      await Promise.race([handling, once(signal, 'abort')]);
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {

@@ -6,9 +6,9 @@ import { hexId } from '../ids.js';
 export interface Conversation {
   id: string;
   messages: { from: 'user' | 'agent'; text: string }[];
-  /** The directives of the work in hand, with those that are carried out already. */
+  /** All directives of the current work, done or not. */
   given: Directive[];
-  /** What is left of that work. */
+  /** Those that are not done yet. */
   pending: Directive[];
 }
 

@@ -28,4 +28,4 @@ export interface ScriptedTurn
   write(this: void, path: string, content: string | Uint8Array | null): void;
 }
 
-export type Player = (turn: AgentTurn) => Promise<void>;
+export type TurnHandler = (turn: AgentTurn) => Promise<void>;

@@ -1,29 +1,29 @@
 import { EventEmitter, once } from 'node:events';
 import type { Repository } from '../git/repository.js';
 import type { Checks } from '../github/checks.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
+import { ConcurrencyGroups } from './concurrency.js';
 import { Execution } from './execution.js';
-import { Groups } from './groups.js';
-import type { Machines } from './machines.js';
 import type { WorkflowRun } from './records.js';
+import type { RunnerPool } from './runner-pool.js';
 import type { Workflow } from './workflow.js';
 
 const FIRST_RUN_ID = 8_000_000_000;
 
-export type Cause = Pick<WorkflowRun, 'event' | 'payload' | 'actor' | 'branch' | 'sha'> &
+export type Trigger = Pick<WorkflowRun, 'event' | 'payload' | 'actor' | 'branch' | 'sha'> &
   Partial<Pick<WorkflowRun, 'inputs' | 'title'>>;
 
 /** Every workflow run that was started here. */
 export class Actions {
   private readonly all: WorkflowRun[] = [];
   private readonly executions = new Map<WorkflowRun, Execution>();
-  private readonly groups = new Groups();
+  private readonly groups = new ConcurrencyGroups();
   private readonly changes = new EventEmitter().setMaxListeners(0);
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly checks: Checks,
-    readonly machines: Machines,
+    readonly runners: RunnerPool,
   ) {}
 
   /** Oldest first. */
@@ -31,21 +31,21 @@ export class Actions {
     return this.all.filter((run) => run.repository === (repository ?? run.repository));
   }
 
-  start(repository: Repository, workflow: Workflow, cause: Cause): WorkflowRun {
-    const { world, checks, groups, machines } = this;
+  start(repository: Repository, workflow: Workflow, trigger: Trigger): WorkflowRun {
+    const { context, checks, groups, runners } = this;
     const { file, name, definition } = workflow;
     const run: WorkflowRun = {
       inputs: {},
       title: name,
-      ...cause,
+      ...trigger,
       repository,
       workflow: file,
       name,
       id: FIRST_RUN_ID + this.all.length + 1,
       number: this.runs(repository).filter((other) => other.workflow === file).length + 1,
       status: 'pending',
-      createdAt: world.now(),
-      updatedAt: world.now(),
+      createdAt: context.now(),
+      updatedAt: context.now(),
       jobs: [],
       artifacts: [],
     };
@@ -54,9 +54,9 @@ export class Actions {
     const onEnd = (): void => void this.changes.emit('end');
     try {
       if (!definition) throw new Error(workflow.problem);
-      const execution = new Execution(run, definition, { world, checks, groups, machines, onEnd });
+      const execution = new Execution(run, definition, { context, checks, groups, runners, onEnd });
       this.executions.set(run, execution);
-      execution.enter();
+      execution.begin();
     } catch (error) {
       const problem = error instanceof Error ? error.message : String(error);
       Object.assign(run, { status: 'completed', conclusion: 'startup_failure', problem });

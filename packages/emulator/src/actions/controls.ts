@@ -1,11 +1,11 @@
 import type { Repositories } from '../git/repositories.js';
 import { MAINTAINERS } from '../git/repository.js';
 import type { Actions } from './actions.js';
-import type { JobFault, StepHook } from './machines.js';
 import type { WorkflowJob, WorkflowRun } from './records.js';
+import type { JobFault, StepHook } from './runner-pool.js';
 import type { Dispatch, Triggers } from './triggers.js';
 
-/** Starts, inspects and disturbs workflow runs. */
+/** Starts and inspects workflow runs, and injects faults into them. */
 export class ActionsControls {
   constructor(
     private readonly repositories: Repositories,
@@ -15,7 +15,7 @@ export class ActionsControls {
 
   /** Variables for every step, in place of a runner's image. `PATH` replaces the default one. */
   get machineEnv(): Record<string, string> {
-    return this.actions.machines.env;
+    return this.actions.runners.env;
   }
 
   /** Oldest first. `workflow` is a file's name, as in `ci.yml`. */
@@ -37,22 +37,22 @@ export class ActionsControls {
     this.actions.cancel(run, MAINTAINERS[0]);
   }
 
-  /** Disturbs a job that is in progress. */
+  /** Injects a fault into a job that is in progress. */
   strike(job: WorkflowJob, kind: 'cancel' | 'timeout' | 'lose-runner'): void {
-    this.actions.machines.strike(job, kind);
+    this.actions.runners.strike(job, kind);
   }
 
   /** For jobs that start from now on. Returns a function that removes the fault. */
   addFault(fault: JobFault): () => void {
     const own = { ...fault };
-    this.actions.machines.faults.add(own);
-    return () => void this.actions.machines.faults.delete(own);
+    this.actions.runners.faults.add(own);
+    return () => void this.actions.runners.faults.delete(own);
   }
 
   /** Returns a function that removes the hook. */
   onStep(hook: StepHook): () => void {
-    this.actions.machines.hooks.add(hook);
-    return () => void this.actions.machines.hooks.delete(hook);
+    this.actions.runners.hooks.add(hook);
+    return () => void this.actions.runners.hooks.delete(hook);
   }
 
   async ended(run: WorkflowRun): Promise<WorkflowRun> {

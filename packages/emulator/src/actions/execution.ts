@@ -1,16 +1,16 @@
 import type { Checks } from '../github/checks.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
+import type { ConcurrencyGroups, Member } from './concurrency.js';
 import { Scope, type Status } from './expressions.js';
-import type { Groups, Member } from './groups.js';
-import type { Machines } from './machines.js';
 import { githubContext, type WorkflowJob, type WorkflowRun } from './records.js';
+import type { RunnerPool } from './runner-pool.js';
 import type { Definition, JobDefinition } from './workflow.js';
 
 export interface Services {
-  world: World;
+  context: Context;
   checks: Checks;
-  groups: Groups;
-  machines: Machines;
+  groups: ConcurrencyGroups;
+  runners: RunnerPool;
   onEnd: () => void;
 }
 
@@ -36,12 +36,12 @@ export class Execution implements Member {
     private readonly services: Services,
   ) {
     const { inputs, repository } = run;
-    const github = githubContext(run, services.world.url);
+    const github = githubContext(run, services.context.url);
     this.scope = new Scope({ github, inputs, vars: repository.variables });
   }
 
   /** Throws if an expression of the workflow itself is wrong. */
-  enter(): void {
+  begin(): void {
     const { run, workflow, scope } = this;
     run.title = scope.text(workflow['run-name'] ?? '').trim() || run.title;
     this.services.groups.enter(this, run.repository, workflow.concurrency, scope);
@@ -74,17 +74,17 @@ export class Execution implements Member {
   }
 
   private cancelJob(entry: Entry, reason: string): void {
-    if (entry.job.conclusion || this.services.machines.cancel(entry.job, reason)) return;
+    if (entry.job.conclusion || this.services.runners.cancel(entry.job, reason)) return;
     entry.job.annotations.push(reason);
     this.finish(entry, 'cancelled');
   }
 
-  private neededBy({ definition }: Entry): WorkflowJob[] {
+  private dependenciesOf({ definition }: Entry): WorkflowJob[] {
     return this.run.jobs.filter(({ key }) => definition.needs.includes(key));
   }
 
   private scopeOf(entry: Entry): Scope {
-    const needed = this.neededBy(entry);
+    const needed = this.dependenciesOf(entry);
     const needs = needed.map(({ key, conclusion, outputs }) => [
       key,
       { result: conclusion, outputs },
@@ -101,11 +101,11 @@ export class Execution implements Member {
     const { run, services } = this;
     for (const entry of this.entries) {
       const { job, definition } = entry;
-      if (job.status !== 'waiting' || this.neededBy(entry).some((one) => !one.conclusion)) continue;
+      if (job.status !== 'waiting' || this.dependenciesOf(entry).some((one) => !one.conclusion)) continue;
       job.status = 'pending';
       try {
         const scope = this.scopeOf(entry);
-        if (!scope.holds(definition.if)) this.finish(entry, 'skipped');
+        if (!scope.isTrue(definition.if)) this.finish(entry, 'skipped');
         else services.groups.enter(entry, run.repository, definition.concurrency, scope);
       } catch (error) {
         job.annotations.push(String(error));
@@ -117,22 +117,22 @@ export class Execution implements Member {
     const conclusion = overall(run.jobs) ?? (ran ? 'success' : 'skipped');
     run.conclusion = this.isCancelled ? 'cancelled' : conclusion;
     run.status = 'completed';
-    run.updatedAt = services.world.now();
+    run.updatedAt = services.context.now();
     services.groups.leave(this);
     services.onEnd();
   }
 
   private queue(entry: Entry): void {
     const { job, definition } = entry;
-    this.show(job, 'queued');
-    this.services.machines.add({
+    this.setStatus(job, 'queued');
+    this.services.runners.add({
       job,
       definition,
       workflow: this.workflow,
       scope: this.scopeOf(entry),
       onStart: () => {
         this.run.status = 'in_progress';
-        this.show(job, 'in_progress');
+        this.setStatus(job, 'in_progress');
       },
       onEnd: (conclusion) => this.finish(entry, conclusion),
     });
@@ -140,13 +140,13 @@ export class Execution implements Member {
 
   private finish(entry: Entry, conclusion: Status): void {
     entry.job.conclusion = conclusion;
-    this.show(entry.job, 'completed');
+    this.setStatus(entry.job, 'completed');
     this.services.groups.leave(entry);
     this.advance();
   }
 
   /** A job is also a check run on the commit. Its log can be read once it has ended. */
-  private show(job: WorkflowJob, status: 'queued' | 'in_progress' | 'completed'): void {
+  private setStatus(job: WorkflowJob, status: 'queued' | 'in_progress' | 'completed'): void {
     const { run, services } = this;
     const check = services.checks.setRun(run.repository, run.sha, {
       workflow: run.name,
@@ -159,6 +159,6 @@ export class Execution implements Member {
       ...(status === 'completed' && job.log && { log: job.log }),
     });
     check.executed = Object.assign(job, { status, id: check.id });
-    run.updatedAt = services.world.now();
+    run.updatedAt = services.context.now();
   }
 }

@@ -5,7 +5,7 @@ const STATUS_CALL = /\b(success|failure|cancelled|always)\s*\(/i;
 
 export type Status = 'success' | 'failure' | 'cancelled' | 'skipped';
 
-/** The contexts that an expression may name, and what `success()` and its like go by. */
+/** The contexts that an expression may name, and the status that `success()` and `failure()` test. */
 export class Scope {
   constructor(
     private readonly contexts: Record<string, unknown>,
@@ -28,8 +28,8 @@ export class Scope {
     );
   }
 
-  /** An `if`. One that calls no status function also needs `success()`. */
-  holds(condition = 'success()'): boolean {
+  /** Evaluates an `if`. One that calls no status function also needs `success()`. */
+  isTrue(condition = 'success()'): boolean {
     const source = condition.trim().replace(/^\$\{\{(.*)\}\}$/s, '$1');
     const whole = STATUS_CALL.test(source) ? source : `success() && (${source})`;
     return this.evaluate(`!!(${whole})`).coerceString() === 'true';

@@ -1,18 +1,18 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
+import { stubFor } from './action-stubs.js';
 import type { Scope, Status } from './expressions.js';
 import { JobLog } from './job-log.js';
 import { githubContext, type JobStep, type WorkflowJob } from './records.js';
 import { Shell } from './shell.js';
-import { standInFor } from './stand-ins.js';
 import type { Definition, JobDefinition, StepDefinition } from './workflow.js';
 
 const COMMAND_FILES = ['OUTPUT', 'ENV', 'PATH', 'STEP_SUMMARY'] as const;
 const MAX_SUMMARY_BYTES = 1024 ** 2;
 const MAX_MINUTES = 360;
 const SYSTEM_PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`;
-// On GitHub the machine is thrown away after the job. This one is the user's.
+// Steps run on the user's own machine, so they must not get root.
 const NO_SUDO = '#!/bin/sh\necho "sudo: not in the emulator" >&2\nexit 1\n';
 
 export interface Assignment {
@@ -48,10 +48,10 @@ export class Runner {
   private isKilled = false;
 
   constructor(
-    private readonly world: World,
-    private readonly given: Assignment,
+    private readonly context: Context,
+    private readonly assignment: Assignment,
   ) {
-    const { job, folder, secrets, token } = given;
+    const { job, folder, secrets, token } = assignment;
     const { name } = job.run.repository;
     this.workspace = join(folder, 'work', name, name);
     this.log = new JobLog(job);
@@ -82,16 +82,16 @@ export class Runner {
   }
 
   checkTime(): void {
-    if (this.world.now() >= this.limit.deadline) this.timeOut();
-    if (this.world.now() >= this.current.deadline) this.current.stop.abort();
+    if (this.context.now() >= this.limit.deadline) this.timeOut();
+    if (this.context.now() >= this.current.deadline) this.current.stop.abort();
   }
 
   async run(): Promise<Status> {
-    const { job, definition, workflow, folder, scope } = this.given;
+    const { job, definition, workflow, folder, scope } = this.assignment;
     try {
       const minutes = Math.min(Number(scope.text(definition['timeout-minutes'])), MAX_MINUTES);
-      this.limit = { minutes, deadline: this.world.now() + minutes * 60_000 };
-      for (const { uses } of definition.steps) if (uses) standInFor(uses);
+      this.limit = { minutes, deadline: this.context.now() + minutes * 60_000 };
+      for (const { uses } of definition.steps) if (uses) stubFor(uses);
       await this.prepare();
       this.env = { ...this.scope().texts(workflow.env), ...this.scope().texts(definition.env) };
       for (const step of definition.steps) if (!this.isKilled) await this.step(step);
@@ -106,32 +106,32 @@ export class Runner {
   }
 
   private async prepare(): Promise<void> {
-    const { folder, job } = this.given;
+    const { folder, job } = this.assignment;
     for (const path of [this.workspace, 'home', 'temp', 'bin', 'commands'])
       await mkdir(resolve(folder, path), { recursive: true });
     await writeFile(join(folder, 'bin', 'sudo'), NO_SUDO, { mode: 0o755 });
     await writeFile(join(folder, 'event.json'), JSON.stringify(job.run.payload));
   }
 
-  private get github(): Record<string, unknown> {
-    const { job, folder } = this.given;
+  private get githubContext(): Record<string, unknown> {
+    const { job, folder } = this.assignment;
     const own = { job: job.key, workspace: this.workspace, event_path: join(folder, 'event.json') };
-    return { ...githubContext(job.run, this.world.url), ...own };
+    return { ...githubContext(job.run, this.context.url), ...own };
   }
 
-  private get machine(): Record<string, string> {
-    const { job, folder } = this.given;
+  private get runnerContext(): Record<string, string> {
+    const { job, folder } = this.assignment;
     const [name, temp] = [`GitHub Actions ${job.id}`, join(folder, 'temp')];
     return { name, temp, os: 'Linux', arch: 'X64', environment: 'github-hosted' };
   }
 
   private scope(env = this.env): Scope {
-    const { scope, secrets, token, job } = this.given;
+    const { scope, secrets, token, job } = this.assignment;
     const contexts = {
       env,
-      github: { ...this.github, token },
+      github: { ...this.githubContext, token },
       secrets: { ...secrets, GITHUB_TOKEN: token },
-      runner: this.machine,
+      runner: this.runnerContext,
       steps: this.results,
       job: { status: this.status, check_run_id: job.id },
     };
@@ -140,9 +140,9 @@ export class Runner {
 
   /** Nothing of the emulator's own environment, and no token unless the workflow passes one. */
   private variables(env: Record<string, string>): Record<string, string> {
-    const { folder, machineEnv } = this.given;
-    const prefixed = (prefix: string, context: object): string[][] =>
-      Object.entries(context).flatMap(([name, value]) =>
+    const { folder, machineEnv } = this.assignment;
+    const prefixed = (prefix: string, values: object): string[][] =>
+      Object.entries(values).flatMap(([name, value]) =>
         typeof value === 'string' ? [[`${prefix}_${name.toUpperCase()}`, value]] : [],
       );
     const path = env.PATH ?? `${join(folder, 'bin')}:${machineEnv.PATH ?? SYSTEM_PATH}`;
@@ -153,8 +153,8 @@ export class Runner {
       ...machineEnv,
       ...env,
       ...Object.fromEntries([
-        ...prefixed('GITHUB', this.github),
-        ...prefixed('RUNNER', this.machine),
+        ...prefixed('GITHUB', this.githubContext),
+        ...prefixed('RUNNER', this.runnerContext),
         ...COMMAND_FILES.map((name) => [`GITHUB_${name}`, join(folder, 'commands', name)]),
       ]),
       GITHUB_ACTIONS: 'true',
@@ -167,16 +167,16 @@ export class Runner {
     const scope = this.scope(env);
     const title = step.name ?? `Run ${step.uses ?? step.run?.split('\n')[0]}`;
     const record: JobStep = { name: this.log.masked(scope.text(title)) };
-    this.given.job.steps.push(record);
+    this.assignment.job.steps.push(record);
     let outcome: Status = 'skipped';
     let outputs = {};
-    if (this.scope().holds(step.if)) {
+    if (this.scope().isTrue(step.if)) {
       const minutes = Number(scope.text(step['timeout-minutes'] ?? 'Infinity'));
       const stop = new AbortController();
-      this.current = { stop, deadline: this.world.now() + minutes * 60_000 };
+      this.current = { stop, deadline: this.context.now() + minutes * 60_000 };
       const stopped = new Promise((done) => stop.signal.addEventListener('abort', done));
       try {
-        await Promise.race([this.given.onStep(record), stopped]);
+        await Promise.race([this.assignment.onStep(record), stopped]);
         stop.signal.throwIfAborted();
         outputs = await this.perform(step, scope, env);
         stop.signal.throwIfAborted();
@@ -188,8 +188,8 @@ export class Runner {
       }
       outputs = { ...outputs, ...(await this.takeCommandFiles()) };
     }
-    const isForgiven = outcome === 'failure' && scope.text(step['continue-on-error']) === 'true';
-    const conclusion = (record.conclusion = isForgiven ? 'success' : outcome);
+    const continuesOnError = outcome === 'failure' && scope.text(step['continue-on-error']) === 'true';
+    const conclusion = (record.conclusion = continuesOnError ? 'success' : outcome);
     if (conclusion === 'failure' && this.status === 'success') this.status = 'failure';
     if (step.id) this.results[step.id] = { outputs, outcome, conclusion };
   }
@@ -199,7 +199,7 @@ export class Runner {
     scope: Scope,
     env: Record<string, string>,
   ): Promise<Record<string, string>> {
-    const { job, token, folder, definition, workflow } = this.given;
+    const { job, token, folder, definition, workflow } = this.assignment;
     const { log, workspace } = this;
     const script = scope.text(step.run ?? '');
     const inputs = scope.texts(step.with);
@@ -212,7 +212,7 @@ export class Runner {
     const variables = this.variables(env);
     if (step.uses) {
       const call = { inputs, env: variables, workspace, token, log, run: job.run };
-      return standInFor(step.uses)({ ...call, now: this.world.now() });
+      return stubFor(step.uses)({ ...call, now: this.context.now() });
     }
     const options = { ...workflow.defaults?.run, ...definition.defaults?.run, ...step };
     const path = join(folder, 'commands', `${job.steps.length}.sh`);
@@ -230,9 +230,9 @@ export class Runner {
     return {};
   }
 
-  /** Applies what the step wrote to `GITHUB_ENV` and its like, and gives its outputs. */
+  /** Applies what the step wrote to `GITHUB_ENV` and the other command files, and gives its outputs. */
   private async takeCommandFiles(): Promise<Record<string, string>> {
-    const { job, folder } = this.given;
+    const { job, folder } = this.assignment;
     const [outputs = '', env = '', paths = '', summary = ''] = await Promise.all(
       COMMAND_FILES.map(async (name) => {
         const path = join(folder, 'commands', name);

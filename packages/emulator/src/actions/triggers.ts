@@ -3,8 +3,8 @@ import { refuse } from '../github/errors.js';
 import type { IssueChange } from '../github/issues.js';
 import type { Resource, Resources } from '../github/resources.js';
 import { JOB_LOGIN } from '../github/tokens.js';
-import type { World } from '../settings.js';
-import type { Actions, Cause } from './actions.js';
+import type { Context } from '../settings.js';
+import type { Actions, Trigger } from './actions.js';
 import type { WorkflowRun } from './records.js';
 import { type Workflow, WORKFLOWS, workflowsAt } from './workflow.js';
 
@@ -43,7 +43,7 @@ export class Triggers {
   private pending: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly actions: Actions,
     private readonly resources: Resources,
   ) {}
@@ -72,8 +72,8 @@ export class Triggers {
       return refuse(422, "Workflow does not have 'workflow_dispatch' trigger");
     const texts = checkedInputs(workflow, request.inputs);
     const inputs = Object.entries(texts).map(([name, value]) => {
-      const isSwitch = workflow.on.workflow_dispatch?.inputs[name]?.type === 'boolean';
-      return [name, isSwitch ? value === 'true' : value];
+      const isBoolean = workflow.on.workflow_dispatch?.inputs[name]?.type === 'boolean';
+      return [name, isBoolean ? value === 'true' : value];
     });
     const details = { inputs: texts, ref: `refs/heads/${branch}`, workflow: WORKFLOWS + file };
     return this.actions.start(repository, workflow, {
@@ -87,18 +87,18 @@ export class Triggers {
   }
 
   async schedule(repository: Repository, cron?: string): Promise<WorkflowRun[]> {
-    const cause = await this.onDefaultBranch(repository, 'schedule', MAINTAINERS[0]);
-    return (await workflowsAt(repository, cause.sha)).flatMap((workflow) => {
+    const trigger = await this.onDefaultBranch(repository, 'schedule', MAINTAINERS[0]);
+    return (await workflowsAt(repository, trigger.sha)).flatMap((workflow) => {
       const due = workflow.on.schedule?.find((entry) => entry.cron === (cron ?? entry.cron));
-      const payload = this.payload(repository, cause.actor, { schedule: due?.cron });
-      return due ? [this.actions.start(repository, workflow, { ...cause, payload })] : [];
+      const payload = this.payload(repository, trigger.actor, { schedule: due?.cron });
+      return due ? [this.actions.start(repository, workflow, { ...trigger, payload })] : [];
     });
   }
 
   /** What a job's own token does starts no workflow. */
   issueChanged({ issue, action, actor, label, comment }: IssueChange): void {
     const { repository, number, title } = issue;
-    if (!this.world.settings.runWorkflows || actor === JOB_LOGIN) return;
+    if (!this.context.settings.runWorkflows || actor === JOB_LOGIN) return;
     const event = comment ? 'issue_comment' : 'issues';
     const by = (login: string): Resource => ({
       user: this.resources.user(login),
@@ -120,11 +120,11 @@ export class Triggers {
       ...(comment && { comment: { id: comment.id, body: comment.body, ...by(comment.author) } }),
     });
     const start = async (): Promise<void> => {
-      const cause = await this.onDefaultBranch(repository, event, actor);
-      for (const workflow of await workflowsAt(repository, cause.sha)) {
-        const trigger = workflow.on[event];
-        if (trigger !== undefined && (trigger?.types?.includes(action) ?? true))
-          this.actions.start(repository, workflow, { ...cause, payload, title });
+      const trigger = await this.onDefaultBranch(repository, event, actor);
+      for (const workflow of await workflowsAt(repository, trigger.sha)) {
+        const filter = workflow.on[event];
+        if (filter !== undefined && (filter?.types?.includes(action) ?? true))
+          this.actions.start(repository, workflow, { ...trigger, payload, title });
       }
     };
     // It fails only when the emulator has closed, and its repositories are gone.
@@ -135,7 +135,7 @@ export class Triggers {
     repository: Repository,
     event: string,
     actor: string,
-  ): Promise<Omit<Cause, 'payload'>> {
+  ): Promise<Omit<Trigger, 'payload'>> {
     return { event, actor, branch: repository.defaultBranch, sha: await repository.head() };
   }
 

@@ -46,7 +46,7 @@ const step = z
 const job = z.strictObject({
   name: z.string().optional(),
   'runs-on': names,
-  // It has no rules.
+  // Only its secrets are simulated, and no protection rules.
   environment: z
     .union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])
     .optional(),
@@ -98,7 +98,7 @@ const definition = z
       Object.values(jobs).every(({ needs }, index) =>
         needs.every((key) => Object.keys(jobs).slice(0, index).includes(key)),
       ),
-    { error: 'A job can only need jobs that stand above it' },
+    { error: 'A job can only need jobs that are listed before it' },
   );
 
 export type Definition = z.infer<typeof definition>;

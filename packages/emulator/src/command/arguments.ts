@@ -14,7 +14,7 @@ export interface Arguments {
   command: string[];
 }
 
-/** One flag for each setting; that of a switch turns it away from its default. */
+/** One flag for each setting; a boolean flag inverts the default. */
 const SETTING_FLAGS = Object.entries(DEFAULT_SETTINGS).map(([name, value]) => ({
   name,
   value,

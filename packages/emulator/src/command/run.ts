@@ -32,7 +32,8 @@ function interruption(): Promise<NodeJS.Signals> {
   });
 }
 
-async function use(
+/** Serves until `stop`, or for as long as the given command runs. */
+async function serve(
   emulator: Emulator,
   args: Arguments,
   stop: Promise<NodeJS.Signals>,
@@ -63,7 +64,7 @@ export async function runCommand(argv: string[]): Promise<number> {
       return 0;
     }
     emulator = await start(args);
-    return await use(emulator, args, stop);
+    return await serve(emulator, args, stop);
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     process.stderr.write(`jules-emulator: ${message}\nSee jules-emulator --help.\n`);

@@ -16,9 +16,9 @@ const turn = z.strictObject({
   takesMs: amount,
   summary: z.string(),
 });
-const reaction = turn.extend({ mergeBase: z.boolean(), stale: z.boolean(), ignore: z.boolean() });
+const followUp = turn.extend({ mergeBase: z.boolean(), stale: z.boolean(), ignore: z.boolean() });
 const script = turn
-  .extend({ plan: z.array(z.string()), onMessage: reaction.partial() })
+  .extend({ plan: z.array(z.string()), onMessage: followUp.partial() })
   .partial()
   .extend({ match: z.string() });
 

@@ -42,7 +42,7 @@ export function notAccessible({ type }: Token): string {
 export function requirePermission(token: Token, route: string, isAboutIssue: boolean): void {
   const needed = NEEDS.find(([pattern]) => pattern.test(route))?.[1];
   const level = route.startsWith('GET') ? 'read' : 'write';
-  // For any token but a job's, `pull_requests` also stands for issues.
+  // For any token but a job's, `pull_requests` also covers issues.
   const asIssue = isAboutIssue && (token.only || allows(token, 'issues', level));
   const permission = asIssue ? 'issues' : needed;
   if (!permission || allows(token, permission, level)) return;

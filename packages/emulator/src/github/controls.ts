@@ -10,7 +10,7 @@ import type { Tokens, TokenSeed } from './tokens.js';
 /** The present head of a pull request, or any commit by its whole id. */
 export type CheckTarget = Pick<Pull, 'repository' | 'headSha'> | { repo: string; sha: string };
 
-/** Seeds, inspects and steers the simulated GitHub. */
+/** Seeds, inspects and changes the simulated GitHub. */
 export class GitHubControls {
   constructor(
     private readonly repositories: Repositories,
@@ -55,8 +55,8 @@ export class GitHubControls {
 
   /** Merges as a person would, under the branch's rules. */
   async merge(pull: Pull, method: MergeMethod = 'merge'): Promise<void> {
-    const obstacle = await this.merges.merge(pull, { method });
-    if (obstacle) throw new Error(`${pull.url} was not merged: ${obstacle.message}`);
+    const refusal = await this.merges.merge(pull, { method });
+    if (refusal) throw new Error(`${pull.url} was not merged: ${refusal.message}`);
   }
 
   addReview(pull: Pull, review: ReviewSeed): Review {

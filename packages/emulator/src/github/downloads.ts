@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { zipSync } from 'fflate';
 import type { Artifact } from '../actions/records.js';
 import type { Incoming, Reply } from '../http/exchange.js';
-import { ARTIFACTS, JOB_LOGS } from '../http/gateway.js';
-import type { World } from '../settings.js';
+import { ARTIFACTS, JOB_LOGS } from '../http/paths.js';
+import type { Context } from '../settings.js';
 import type { CheckRun } from './checks.js';
 
 const LIFE_MS = 60_000;
@@ -22,7 +22,7 @@ export const archiveOf = ({ files }: Artifact): Buffer => Buffer.from(zipSync(fi
 export class Downloads {
   private readonly signed = new Map<string, { reply: () => Reply; expires: number }>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly context: Context) {}
 
   toLog(job: CheckRun): Reply {
     return this.redirect(`${JOB_LOGS}${job.id}.txt`, () => logOf(job));
@@ -39,12 +39,12 @@ export class Downloads {
   download({ query, headers }: Incoming): Reply {
     const { reply, expires = -Infinity } = this.signed.get(query.sig ?? '') ?? {};
     if (headers.authorization) return { status: 401 };
-    return !reply || expires <= this.world.now() ? { status: 403 } : reply();
+    return !reply || expires <= this.context.now() ? { status: 403 } : reply();
   }
 
   private redirect(path: string, reply: () => Reply): Reply {
     const signature = randomUUID();
-    this.signed.set(signature, { reply, expires: this.world.now() + LIFE_MS });
-    return { status: 302, headers: { location: `${this.world.url}${path}?sig=${signature}` } };
+    this.signed.set(signature, { reply, expires: this.context.now() + LIFE_MS });
+    return { status: 302, headers: { location: `${this.context.url}${path}?sig=${signature}` } };
   }
 }

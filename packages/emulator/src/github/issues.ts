@@ -1,5 +1,5 @@
 import { MAINTAINERS, type Repository } from '../git/repository.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import type { Comment, Pull } from './pulls.js';
 
 /** Someone who may only read. */
@@ -60,16 +60,16 @@ export interface IssueSeed extends Partial<Pick<Issue, 'title' | 'body' | 'autho
   labelledBy?: string;
 }
 
-/** Issues, and what people do to them. Unless said otherwise, a maintainer acts. */
+/** Issues, and what people do to them. Unless said otherwise, the actor is a maintainer. */
 export class Issues {
   onChange?: (change: IssueChange) => void;
   private readonly all: Issue[] = [];
   private readonly labels = new Set<string>();
-  // Apart from the ids of comments on pull requests.
+  // Starts high, so that no id equals that of a comment on a pull request.
   private lastId = 5_000_000;
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly nextNumber: (repository: Repository) => number,
   ) {}
 
@@ -86,7 +86,7 @@ export class Issues {
   open(repository: Repository, seed: IssueSeed = {}): Issue {
     const number = this.nextNumber(repository);
     const { title = `Issue ${number}`, body = '', author = REPORTER } = seed;
-    const createdAt = this.world.now();
+    const createdAt = this.context.now();
     const issue: Issue = {
       repository,
       number,
@@ -151,7 +151,7 @@ export class Issues {
   }
 
   editComment(comment: IssueComment, body: string): void {
-    Object.assign(comment, { body, updatedAt: this.world.now() });
+    Object.assign(comment, { body, updatedAt: this.context.now() });
   }
 
   /** GitHub reads a description's closing words only for a merge into the default branch. */
@@ -184,6 +184,6 @@ export class Issues {
   }
 
   private touch(issue: Issue): number {
-    return (issue.updatedAt = this.world.now());
+    return (issue.updatedAt = this.context.now());
   }
 }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { readCommits } from '../git/inspect.js';
 import { type MergeMethod, USER } from '../git/repository.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import type { Checks } from './checks.js';
 import type { Pull, Pulls } from './pulls.js';
 import { QUEUE_ONLY, type Rules } from './rules.js';
@@ -15,7 +15,7 @@ export interface MergeRequest {
 }
 
 /** Why a merge did not happen, with the status that the merge endpoint gives for it. */
-export interface Obstacle {
+export interface MergeRefusal {
   status: 405 | 409;
   message: string;
 }
@@ -23,18 +23,18 @@ export interface Obstacle {
 const DISALLOWED = { merge: 'Merge commits', squash: 'Squash merges', rebase: 'Rebase merges' };
 const NOT_MERGEABLE = 'Pull Request is not mergeable';
 
-const blocked = (message: string): Obstacle => ({ status: 405, message });
-const violation = (rule: string): Obstacle =>
+const blocked = (message: string): MergeRefusal => ({ status: 405, message });
+const violation = (rule: string): MergeRefusal =>
   blocked(`Repository rule violations found\n\n${rule}\n\n`);
 
 /** Real merges, the rules that stop them, and the merge queue. */
 export class Merges {
   /** In order of arrival, each with the head that was queued. */
   readonly queue = new Map<Pull, string>();
-  private readonly inTurn = pLimit(1);
+  private readonly serially = pLimit(1);
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly pulls: Pulls,
     private readonly checks: Checks,
     private readonly rules: Rules,
@@ -57,7 +57,7 @@ export class Merges {
     return outcomes.every((outcome) => outcome === 'passed') ? 'clean' : 'unstable';
   }
 
-  merge(pull: Pull, request: MergeRequest): Promise<Obstacle | undefined> {
+  merge(pull: Pull, request: MergeRequest): Promise<MergeRefusal | undefined> {
     const method = request.method ?? 'merge';
     return this.ifReady(pull, request.sha, async () => {
       if (this.hasQueue(pull)) return violation(QUEUE_ONLY);
@@ -69,13 +69,13 @@ export class Merges {
       if (!pull.repository.mergeMethods.includes(method)) {
         return blocked(`${DISALLOWED[method]} are not allowed on this repository.`);
       }
-      if (this.world.settings.baseModifiedMerges <= 0) return this.land(pull, request);
-      this.world.settings.baseModifiedMerges--;
+      if (this.context.settings.baseModifiedMerges <= 0) return this.land(pull, request);
+      this.context.settings.baseModifiedMerges--;
       return blocked('Base branch was modified. Review and try the merge again.');
     });
   }
 
-  enqueue(pull: Pull, sha: string): Promise<Obstacle | undefined> {
+  enqueue(pull: Pull, sha: string): Promise<MergeRefusal | undefined> {
     return this.ifReady(pull, sha, async () => {
       if (!this.hasQueue(pull)) return blocked('The base branch has no merge queue.');
       if (!(await this.mergesCleanly(pull))) return blocked(NOT_MERGEABLE);
@@ -86,7 +86,7 @@ export class Merges {
 
   /** Merges the base into the head branch. Resolves to why it cannot. */
   updateBranch(pull: Pull, sha = pull.headSha): Promise<string | undefined> {
-    return this.inTurn(async () => {
+    return this.serially(async () => {
       const { repository, headRepository, baseRef, headRef } = pull;
       await repository.refresh();
       const { baseSha, headSha } = pull;
@@ -121,9 +121,9 @@ export class Merges {
   private ifReady(
     pull: Pull,
     sha: string | undefined,
-    action: () => Obstacle | Promise<Obstacle | undefined>,
-  ): Promise<Obstacle | undefined> {
-    return this.inTurn(async (): Promise<Obstacle | undefined> => {
+    action: () => MergeRefusal | Promise<MergeRefusal | undefined>,
+  ): Promise<MergeRefusal | undefined> {
+    return this.serially(async (): Promise<MergeRefusal | undefined> => {
       await pull.repository.refresh();
       if (pull.state !== 'open') return blocked(NOT_MERGEABLE);
       if (pull.draft) return blocked('Pull Request is still a draft');
@@ -138,7 +138,7 @@ export class Merges {
     });
   }
 
-  private async land(pull: Pull, request: MergeRequest): Promise<Obstacle | undefined> {
+  private async land(pull: Pull, request: MergeRequest): Promise<MergeRefusal | undefined> {
     const { repository, baseSha, headSha, number } = pull;
     const { clean, tree } = await repository.mergeTree(baseSha, headSha);
     if (!clean) return blocked(NOT_MERGEABLE);

@@ -2,9 +2,9 @@ import pLimit from 'p-limit';
 import type { Edits } from '../git/commit-stream.js';
 import { type Repository, USER } from '../git/repository.js';
 import { hexId } from '../ids.js';
-import type { World } from '../settings.js';
-import { Issues } from './issues.js';
+import type { Context } from '../settings.js';
 import type { Review } from './feedback.js';
+import { Issues } from './issues.js';
 
 export interface Comment {
   id: number;
@@ -104,8 +104,8 @@ async function prepareForkHead(
   return { baseSha: await repository.head(base), headSha };
 }
 
-/** The commits that a move of a branch has brought to it. GitHub counts their pull requests as merged. */
-function arrivalsIn(repository: Repository): (from: string, to: string) => Promise<string[]> {
+/** The commits that a branch has gained. GitHub counts their pull requests as merged. */
+function newCommitsIn(repository: Repository): (from: string, to: string) => Promise<string[]> {
   const known = new Map<string, string[]>();
   return async (from, to) => {
     if (from === to) return [];
@@ -116,17 +116,18 @@ function arrivalsIn(repository: Repository): (from: string, to: string) => Promi
   };
 }
 
+/** The pull requests of every repository. */
 export class Pulls {
   private readonly byRepository = new Map<Repository, Pull[]>();
   private readonly opening = pLimit(1);
-  private readonly following = pLimit(1);
+  private readonly syncing = pLimit(1);
 
   private readonly lastNumbers = new Map<Repository, number>();
   /** They share their numbers with pull requests, and a merge closes them. */
   readonly issues: Issues;
 
-  constructor(private readonly world: World) {
-    this.issues = new Issues(world, (repository) => this.nextNumber(repository));
+  constructor(private readonly context: Context) {
+    this.issues = new Issues(context, (repository) => this.nextNumber(repository));
   }
 
   find(repository: Repository, number: number): Pull | undefined {
@@ -151,7 +152,7 @@ export class Pulls {
       const number = this.nextNumber(repository);
       const { head = `change-${number}`, base = repository.defaultBranch } = seed;
       const author = seed.author ?? fork?.owner ?? USER;
-      const { title = `Change ${number}`, state = 'open', createdAt = this.world.now() } = seed;
+      const { title = `Change ${number}`, state = 'open', createdAt = this.context.now() } = seed;
       const edits = seed.edits ?? (seed.head ? undefined : { [`${head}.txt`]: `${title}\n` });
       const whole = { ...seed, head, base, title, author, edits };
       const shas = await (fork
@@ -184,15 +185,15 @@ export class Pulls {
   }
 
   /** Brings open pull requests in line with their branches, however those were moved. */
-  async follow(moved: Repository): Promise<void> {
+  async syncWithBranches(moved: Repository): Promise<void> {
     const repository = moved.parent ?? moved;
     const open = (): Pull[] => this.of(repository).filter((pull) => pull.state === 'open');
     if (!repository.hasGit || open().length === 0) return;
-    await this.following(async () => {
+    await this.syncing(async () => {
       // One opened while git runs might have a branch that this listing lacks.
       const pulls = open();
       const branches = await repository.branches();
-      const arrivals = arrivalsIn(repository);
+      const newCommits = newCommitsIn(repository);
       let input = '';
       for (const pull of pulls) {
         if (pull.state !== 'open') continue;
@@ -203,7 +204,7 @@ export class Pulls {
           this.setState(pull, 'closed');
           continue;
         }
-        if (head === pull.headSha && (await arrivals(pull.baseSha, base)).includes(head)) {
+        if (head === pull.headSha && (await newCommits(pull.baseSha, base)).includes(head)) {
           pull.mergeCommit = base;
           this.setState(pull, 'merged');
           continue;
@@ -212,7 +213,7 @@ export class Pulls {
         if (head === pull.headSha) continue;
         if (fork) await repository.fetch(fork, head);
         pull.headSha = head;
-        pull.updatedAt = this.world.now();
+        pull.updatedAt = this.context.now();
         input += `update refs/pull/${pull.number}/head ${head}\n`;
       }
       if (input) await repository.git(['update-ref', '--stdin'], { input });
@@ -221,7 +222,7 @@ export class Pulls {
 
   setState(pull: Pull, state: Pull['state']): void {
     pull.state = state;
-    pull.updatedAt = this.world.now();
+    pull.updatedAt = this.context.now();
     pull.closedAt = state === 'open' ? undefined : pull.updatedAt;
     if (state === 'merged') this.issues.closeBy(pull);
   }

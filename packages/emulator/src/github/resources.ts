@@ -1,14 +1,14 @@
 import type { CommitInfo, FileChange } from '../git/inspect.js';
 import { type Repository, USER } from '../git/repository.js';
-import { PREFIXES } from '../http/gateway.js';
+import { PREFIXES } from '../http/paths.js';
 import { hexId } from '../ids.js';
 import type { Pull } from './pulls.js';
 import type { Caller } from './tokens.js';
 
 export type Resource = Record<string, unknown>;
 
-const FOUNDED = '2025-01-01T00:00:00Z';
-const JULES_BOT = { login: 'google-labs-jules[bot]', id: 161369871 };
+const CREATED_AT = '2025-01-01T00:00:00Z';
+export const JULES_BOT = { login: 'google-labs-jules[bot]', id: 161369871 };
 
 export function timestamp(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 19)}Z`;
@@ -60,7 +60,7 @@ export class Resources {
       ...this.user(USER),
       ...each('bio blog company email hireable location name', null),
       ...each('followers following public_gists public_repos', 0),
-      ...each('created_at updated_at', FOUNDED),
+      ...each('created_at updated_at', CREATED_AT),
       user_view_type: 'public',
     };
   }
@@ -90,7 +90,7 @@ export class Resources {
       ...each('disabled has_downloads has_projects has_wiki has_pages', false),
       ...each('forks forks_count open_issues open_issues_count size stargazers_count', 0),
       ...each('watchers watchers_count', 0),
-      ...each('created_at updated_at pushed_at', FOUNDED),
+      ...each('created_at updated_at pushed_at', CREATED_AT),
       has_issues: true,
       has_discussions: false,
     };

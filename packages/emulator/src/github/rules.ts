@@ -46,7 +46,7 @@ export class Rules {
     return lacking ? `Required status check "${name}" is expected.` : undefined;
   }
 
-  /** All but linear history, which takes the pushed commits to judge. */
+  /** All but linear history, which can be checked only once the commits have arrived. */
   brokenByPush(repository: Repository, branch: string, sha: string): string[] {
     const { mergeQueue, requiredReviews } = repository.rules[branch] ?? {};
     const isReviewed = this.pulls

@@ -1,12 +1,12 @@
 import { Actions } from '../actions/actions.js';
 import { ActionsControls } from '../actions/controls.js';
-import type { Machines } from '../actions/machines.js';
+import type { RunnerPool } from '../actions/runner-pool.js';
 import { Triggers } from '../actions/triggers.js';
 import type { Repositories } from '../git/repositories.js';
 import { type Incoming, Refusal, type Reply, router, type Service } from '../http/exchange.js';
-import { isDownload, PREFIXES } from '../http/gateway.js';
+import { isDownload, PREFIXES } from '../http/paths.js';
 import { hexId } from '../ids.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import { canSee, isForeign, requirePermission } from './access.js';
 import type { Call, Routes } from './call.js';
 import { CheckResources } from './check-resources.js';
@@ -44,40 +44,40 @@ export class GitHubService implements Service {
   readonly triggers: Triggers;
   private readonly downloads: Downloads;
   private readonly find;
-  private allowance = { used: 0, resetsAt: -Infinity };
+  private rateLimit = { used: 0, resetsAt: -Infinity };
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly repositories: Repositories,
     private readonly pulls: Pulls,
     private readonly tokens: Tokens,
-    machines: Machines,
+    runners: RunnerPool,
     app?: GitHubApp,
   ) {
-    const resources = new Resources(world.url);
-    const checks = new Checks(world.now);
+    const resources = new Resources(context.url);
+    const checks = new Checks(context.now);
     const checkResources = new CheckResources(resources);
-    const actions = new Actions(world, checks, machines);
-    const triggers = (this.triggers = new Triggers(world, actions, resources));
+    const actions = new Actions(context, checks, runners);
+    const triggers = (this.triggers = new Triggers(context, actions, resources));
     this.actions = new ActionsControls(repositories, actions, triggers);
     pulls.issues.onChange = (change) => triggers.issueChanged(change);
-    const feedback = new Feedback(world.now, pulls.issues.onChange);
+    const feedback = new Feedback(context.now, pulls.issues.onChange);
     this.rules = new Rules(pulls, checks);
-    const downloads = (this.downloads = new Downloads(world));
-    const merges = new Merges(world, pulls, checks, this.rules);
+    const downloads = (this.downloads = new Downloads(context));
+    const merges = new Merges(context, pulls, checks, this.rules);
     this.controls = new GitHubControls(repositories, pulls, checks, merges, feedback, tokens);
     const onPulls = feedbackRoutes(resources, pulls, feedback);
     this.find = router({
       ...accountRoutes(resources, repositories, tokens, app),
-      ...graphqlRoutes(world, repositories, pulls, merges),
+      ...graphqlRoutes(context, repositories, pulls, merges),
       ...this.underRepository({
         ...branchRoutes(resources),
-        ...pullRoutes(world, resources, pulls, merges),
+        ...pullRoutes(context, resources, pulls, merges),
         ...onPulls,
         ...issueRoutes(resources, pulls, onPulls),
-        ...actionsRoutes(world, checkResources, checks, downloads),
-        ...workflowRoutes(world, resources, { actions, triggers, downloads }),
-        ...mergeRoutes(world, pulls, merges),
+        ...actionsRoutes(context, checkResources, checks, downloads),
+        ...workflowRoutes(context, resources, { actions, triggers, downloads }),
+        ...mergeRoutes(context, pulls, merges),
         // A commit's ref may hold slashes, so its checks must be tried before the commit itself.
         ...checkRoutes(resources, checkResources, checks),
         ...commitRoutes(resources),
@@ -93,13 +93,13 @@ export class GitHubService implements Service {
   async handle(request: Incoming, _raw: Buffer, options: { repeatPage: boolean }): Promise<Reply> {
     if (isDownload(request.path)) return this.downloads.download(request);
     const token = this.tokens.of(request);
-    const now = this.world.now();
-    if (now >= this.allowance.resetsAt) this.allowance = { used: 0, resetsAt: now + HOUR_MS };
-    const { allowance } = this;
-    const limit = this.world.settings.githubRateLimit;
+    const now = this.context.now();
+    if (now >= this.rateLimit.resetsAt) this.rateLimit = { used: 0, resetsAt: now + HOUR_MS };
+    const { rateLimit } = this;
+    const limit = this.context.settings.githubRateLimit;
     let reply = githubError(403, 'API rate limit exceeded.');
-    if (allowance.used < limit) {
-      allowance.used++;
+    if (rateLimit.used < limit) {
+      rateLimit.used++;
       reply = await inVersion(request, () => this.route(request, options.repeatPage)).catch(
         (error: unknown) => {
           if (error instanceof Refusal) return error.reply;
@@ -110,7 +110,7 @@ export class GitHubService implements Service {
     const cacheable = request.method === 'GET' && reply.status === 200;
     const etag = cacheable ? `W/"${hexId(reply.body ?? '')}"` : undefined;
     if (etag && etag === request.headers['if-none-match']) {
-      if (token) allowance.used--;
+      if (token) rateLimit.used--;
       reply = { status: 304 };
     }
     const headers = {
@@ -118,9 +118,9 @@ export class GitHubService implements Service {
       ...(etag && { etag }),
       ...(token?.type === 'classic' && { 'x-oauth-scopes': token.scopes.join(', ') }),
       'x-ratelimit-limit': String(limit),
-      'x-ratelimit-used': String(allowance.used),
-      'x-ratelimit-remaining': String(Math.max(limit - allowance.used, 0)),
-      'x-ratelimit-reset': String(Math.ceil(allowance.resetsAt / 1000)),
+      'x-ratelimit-used': String(rateLimit.used),
+      'x-ratelimit-remaining': String(Math.max(limit - rateLimit.used, 0)),
+      'x-ratelimit-reset': String(Math.ceil(rateLimit.resetsAt / 1000)),
       'x-ratelimit-resource': 'core',
     };
     return { ...reply, headers };
@@ -130,7 +130,7 @@ export class GitHubService implements Service {
     // An app signs its own requests, and its route checks that.
     if (!request.path.startsWith('/app/') && this.tokens.check(request) === 'refused') refuse(401);
     const { route, param } = this.find(request) ?? refuse(404);
-    const url = this.world.url + PREFIXES.github + request.path;
+    const url = this.context.url + PREFIXES.github + request.path;
     const login = { caller: this.tokens.callerOf(request), token: this.tokens.of(request) };
     return route({ ...request, ...login, param, url, repeatPage });
   }

@@ -18,7 +18,7 @@ export type Permission =
   | 'variables';
 export type Permissions = Partial<Record<Permission, 'read' | 'write'>>;
 
-/** A workflow's `GITHUB_TOKEN` is an installation token. By default a token may do all it can. */
+/** A workflow's `GITHUB_TOKEN` is an installation token. By default a token has every permission. */
 export type TokenSeed =
   | { type: 'classic'; scopes?: string[] }
   | { type: 'fine-grained' | 'installation'; permissions?: Permissions };

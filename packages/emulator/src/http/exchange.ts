@@ -24,7 +24,7 @@ export interface Service {
   handle(request: Incoming, raw: Buffer, options: { repeatPage: boolean }): Promise<Reply>;
   /** What goes on every reply, errors too. */
   headers?(): Record<string, string>;
-  /** This service's way of saying `status`. */
+  /** An error reply in this service's format. */
   failure(status: number, message?: string): Reply;
 }
 

@@ -29,7 +29,7 @@ export interface Fault extends RequestMatch {
   retryAfter?: number | string;
   /** How long `slow-body` pauses half way. Default 1,000. */
   delayMs?: number;
-  /** How often it strikes. Default 1, or without end when `probability` is given. */
+  /** How often it applies. Default 1, or without end when `probability` is given. */
   times?: number;
   /** Matching requests to let through first. */
   skip?: number;
@@ -47,23 +47,23 @@ export function matches(wanted: RequestMatch, request: Incoming): boolean {
 }
 
 export class Faults {
-  private readonly armed = new Set<{ fault: Fault; seen: number; left: number }>();
+  private readonly active = new Set<{ fault: Fault; seen: number; left: number }>();
 
   /** Returns a function that removes the fault. */
   add(fault: Fault): () => void {
     const left = fault.times ?? (fault.probability === undefined ? 1 : Infinity);
     const entry = { fault, seen: 0, left };
-    this.armed.add(entry);
-    return () => void this.armed.delete(entry);
+    this.active.add(entry);
+    return () => void this.active.delete(entry);
   }
 
   clear(): void {
-    this.armed.clear();
+    this.active.clear();
   }
 
-  /** The first fault that strikes this request. */
+  /** The first fault that applies to this request. */
   take(request: Incoming): Fault | undefined {
-    for (const [position, entry] of [...this.armed].entries()) {
+    for (const [position, entry] of [...this.active].entries()) {
       const { skip = 0, probability = 1, seed = 0 } = entry.fault;
       if (entry.left <= 0 || !matches(entry.fault, request) || entry.seen++ < skip) continue;
       const roll = Number.parseInt(hexId(`${seed}/${position}/${entry.seen}`, 8), 16) / 2 ** 32;

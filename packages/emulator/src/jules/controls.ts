@@ -1,10 +1,10 @@
 import type { Repositories } from '../git/repositories.js';
 import type { Pull } from '../github/pulls.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import type { Engine } from './engine.js';
 import { generateHistory } from './history.js';
 import type { Activity, ActivitySeed, SessionOutput, SessionState } from './resources.js';
-import type { Agent, Reaction, Script } from './script.js';
+import type { Agent, FollowUp, Script } from './script.js';
 import type { Session } from './session.js';
 import type { NewSession } from './sessions.js';
 import { seededTime, toMillis } from './time.js';
@@ -42,15 +42,15 @@ export interface SessionSeed extends TaskSeed {
 
 type SessionRef = Session | string;
 
-/** Generated activities close up where they would otherwise reach into the future. */
+/** Shortens the span, so that no generated activity is in the future. */
 function timingOf(start: number, span: number, now: number): { start: number; end: number } {
   return { start, end: Math.max(start, Math.min(start + span, now)) };
 }
 
-/** Seeds, inspects and steers the simulated Jules. */
+/** Seeds, inspects and changes the simulated Jules. */
 export class JulesControls {
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly engine: Engine,
     private readonly repositories: Repositories,
   ) {}
@@ -76,7 +76,7 @@ export class JulesControls {
     const { state = 'COMPLETED', activities, activityGapMs = 20_000 } = seed;
     const count = typeof activities === 'number' ? activities : undefined;
     const span = (count ?? 0) * activityGapMs;
-    const createTime = seed.createTime ?? (span ? this.world.now() - span : undefined);
+    const createTime = seed.createTime ?? (span ? this.context.now() - span : undefined);
     const created = createTime === undefined ? undefined : seededTime(createTime);
     const repo = seed.repo ?? seed.pull?.repository.fullName;
     const branch = seed.branch ?? seed.pull?.baseRef;
@@ -95,7 +95,7 @@ export class JulesControls {
     session.givenScript = seed.script;
     const { id, changeSet } = session;
     const timing =
-      span && created ? timingOf(toMillis(created), span, this.world.now()) : undefined;
+      span && created ? timingOf(toMillis(created), span, this.context.now()) : undefined;
     session.history = () =>
       Array.isArray(activities)
         ? activities
@@ -123,8 +123,8 @@ export class JulesControls {
   }
 
   /** Makes the agent take a turn now, unasked. */
-  act(ref: SessionRef, turn: Reaction): Promise<Session> {
-    this.engine.runOf(this.session(ref)).act(turn);
+  act(ref: SessionRef, turn: FollowUp): Promise<Session> {
+    this.engine.runOf(this.session(ref)).startTurn(turn);
     return this.finish(ref);
   }
 

@@ -1,7 +1,7 @@
 import type { Pulls } from '../github/pulls.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
+import { AgentRun } from './agent-run.js';
 import { defaultScript } from './default-agent.js';
-import { Run } from './run.js';
 import { Schedule } from './schedule.js';
 import type { Agent, Script } from './script.js';
 import type { Session } from './session.js';
@@ -12,15 +12,15 @@ import { Workspace } from './workspace.js';
 export class Engine {
   readonly sessions: Sessions;
   readonly schedule: Schedule<Session>;
-  private readonly runs = new WeakMap<Session, Run>();
+  private readonly runs = new WeakMap<Session, AgentRun>();
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly pulls: Pulls,
     public agent?: Agent,
   ) {
-    this.sessions = new Sessions(world);
-    this.schedule = new Schedule(world.now);
+    this.sessions = new Sessions(context);
+    this.schedule = new Schedule(context.now);
   }
 
   start(spec: NewSession, script?: Script): Session {
@@ -30,15 +30,15 @@ export class Engine {
   }
 
   /** A seeded session gets its run, and so its script, only when something happens to it. */
-  runOf(session: Session, script = session.givenScript): Run {
+  runOf(session: Session, script = session.givenScript): AgentRun {
     let run = this.runs.get(session);
     if (!run) {
       session.script = script ?? this.agent?.(session.task) ?? defaultScript(session.task);
-      run = new Run(
-        this.world,
+      run = new AgentRun(
+        this.context,
         this.schedule,
         session,
-        new Workspace(this.world, session, this.pulls),
+        new Workspace(this.context, session, this.pulls),
       );
       this.runs.set(session, run);
     }

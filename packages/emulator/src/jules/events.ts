@@ -1,7 +1,6 @@
+import { DEFAULT_PLAN } from '../directives.js';
 import { hexId } from '../ids.js';
 import type { ActivitySeed, ChangeSet } from './resources.js';
-
-const DEFAULT_PLAN = ['Read the code', 'Make the change', 'Run the tests'];
 
 export function planEvent(id: string, titles = DEFAULT_PLAN): ActivitySeed {
   const steps = titles.map((title, index) => ({

@@ -1,7 +1,8 @@
 import type { Repositories } from '../git/repositories.js';
 import type { Repository } from '../git/repository.js';
 import type { Incoming, Param } from '../http/exchange.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
+import type { AgentRun } from './agent-run.js';
 import type { Engine } from './engine.js';
 import { invalid, notFound, preconditionFailed } from './errors.js';
 import { activityFilter, sessionFilter, sourceFilter } from './filter.js';
@@ -15,7 +16,6 @@ import {
   timeToken,
 } from './input.js';
 import { FIELDS } from './resources.js';
-import type { Run } from './run.js';
 import type { Session } from './session.js';
 
 export interface Call extends Incoming {
@@ -75,7 +75,7 @@ async function sourceResource(repository: Repository): Promise<object> {
 
 /** The twelve methods of the API, by verb and path. */
 export function julesMethods(
-  { settings }: World,
+  { settings }: Context,
   engine: Engine,
   repositories: Repositories,
 ): Record<string, Method> {
@@ -87,8 +87,8 @@ export function julesMethods(
     return ready ? session.timeline : notFound();
   }
 
-  function write(call: Call, change: (run: Run, session: Session) => void): Promise<Session> {
-    return engine.schedule.inTurn(() => {
+  function write(call: Call, change: (run: AgentRun, session: Session) => void): Promise<Session> {
+    return engine.schedule.serially(() => {
       const session = sessionOf(call);
       change(engine.runOf(session), session);
       return session;
@@ -186,7 +186,7 @@ export function julesMethods(
     'DELETE /sessions/:id': {
       name: 'DeleteSession',
       fields: '*',
-      run: (call) => engine.schedule.inTurn(() => engine.delete(sessionOf(call))),
+      run: (call) => engine.schedule.serially(() => engine.delete(sessionOf(call))),
     },
     'POST /sessions/:id\\:sendMessage': {
       name: 'SendMessage',

@@ -10,10 +10,10 @@ interface Step<Owner> {
   run: (at: number) => void | Promise<void>;
 }
 
-/** Each owner's next step. There are no timers: steps run when somebody looks. */
+/** Each owner's next step. There are no timers: `settle` runs the steps that are due. */
 export class Schedule<Owner> {
   /** Steps, and whatever else changes their owners, run one at a time. */
-  readonly inTurn = pLimit(1);
+  readonly serially = pLimit(1);
   private readonly next = new Map<Owner, Step<Owner>>();
   private readonly queue = new TinyQueue<Step<Owner>>([], (a, b) =>
     a.due === b.due ? a.order - b.order : a.due - b.due,
@@ -48,7 +48,7 @@ export class Schedule<Owner> {
   }
 
   settle(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.serially(async () => {
       const now = this.now();
       for (let step = this.queue.peek(); step && step.due <= now; step = this.queue.peek()) {
         this.queue.pop();
@@ -60,8 +60,8 @@ export class Schedule<Owner> {
   }
 
   /** Runs the owner's steps now, due or not, for as long as `wanted` holds. */
-  hurry(owner: Owner, wanted: () => boolean): Promise<void> {
-    return this.inTurn(async () => {
+  runNow(owner: Owner, wanted: () => boolean): Promise<void> {
+    return this.serially(async () => {
       for (let step = this.next.get(owner); step && wanted(); step = this.next.get(owner)) {
         this.cancel(owner);
         await step.run(this.now());

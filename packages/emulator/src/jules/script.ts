@@ -12,7 +12,7 @@ export interface Task {
   branch?: string;
 }
 
-/** One stretch of work, which ends with the session completed, failed or stalled. */
+/** One turn of work, which ends with the session completed, failed or stalled. */
 export interface Turn {
   /** A function gets the files that the turn starts from, and the user's messages so far. */
   edits?: Edits | ((files: Files, messages: string[]) => Edits);
@@ -28,7 +28,8 @@ export interface Turn {
   summary?: string;
 }
 
-export interface Reaction extends Turn {
+/** A turn after the first. */
+export interface FollowUp extends Turn {
   /**
    * Merge the base branch's tip first. `edits` then see conflict markers and resolve them.
    * Default: whether the message asked for that.
@@ -47,7 +48,7 @@ export interface Script extends Turn {
    * For each message that is not an answer to a question or a comment on a plan; `count` starts
    * at 1. By default the agent replies and completes again with no new edits.
    */
-  onMessage?: Reaction | ((message: string, count: number) => Reaction | undefined);
+  onMessage?: FollowUp | ((message: string, count: number) => FollowUp | undefined);
 }
 
 /** Chooses a session's script. Undefined leaves it to the default agent. */

@@ -1,5 +1,5 @@
 import { type Incoming, json, type Reply, router, type Service } from '../http/exchange.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import { googleError, invalid, notFound, unauthenticated } from './errors.js';
 import { checkQuery } from './input.js';
 import { applyMask, checkMask, parseMask } from './mask.js';
@@ -15,7 +15,7 @@ export class JulesService implements Service {
   private readonly requestIds = new RequestIds();
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly apiKey: string,
     methods: Record<string, Method>,
   ) {
@@ -23,7 +23,7 @@ export class JulesService implements Service {
   }
 
   headers(): Record<string, string> {
-    const { requestIds, mergeBase, usage } = this.world.settings;
+    const { requestIds, mergeBase, usage } = this.context.settings;
     const features = [requestIds && 'request-id', mergeBase && 'merge-base', usage && 'usage'];
     const offered = features.filter(Boolean).join(', ');
     return offered ? { 'jules-kit-features': offered } : {};
@@ -38,9 +38,9 @@ export class JulesService implements Service {
     if (request.headers['x-goog-api-key'] !== this.apiKey) return unauthenticated(route.name);
     const { fields, prettyPrint } = request.query;
     checkQuery(request.query, route.name.startsWith('List'));
-    if (fields && this.world.settings.refuseMasks) invalid();
+    if (fields && this.context.settings.refuseMasks) invalid();
     const mask = fields ? parseMask(fields) : true;
-    const { usage, requestIds } = this.world.settings;
+    const { usage, requestIds } = this.context.settings;
     const known = usage ? route.fields.replace(FIELDS.session, `$&,${FIELDS.usage}`) : route.fields;
     if (fields) checkMask(mask, parseMask(known));
     const run = (): unknown => route.run({ ...request, ...options, param });

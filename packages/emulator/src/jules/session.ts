@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository.js';
 import type { Pull } from '../github/pulls.js';
 import { hexId } from '../ids.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import type {
   Activity,
   ActivitySeed,
@@ -41,7 +41,7 @@ export class Session {
   baseCommitId?: string;
   /** The cumulative patch. */
   patch?: string;
-  /** Whether the patch has been handed over, which happens when a turn completes. */
+  /** Whether the outputs show the patch, which they do once a turn has completed. */
   delivered = false;
   pull?: Pull;
   /** When the pull request was opened, unless it was seeded. */
@@ -58,7 +58,7 @@ export class Session {
   private readonly log: TimedActivity[] = [];
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     readonly spec: SessionSpec,
   ) {
     this.updated = spec.created;
@@ -117,15 +117,15 @@ export class Session {
   }
 
   isYoungerThan(ms: number): boolean {
-    return !this.seeded && this.world.now() < toMillis(this.spec.created) + ms;
+    return !this.seeded && this.context.now() < toMillis(this.spec.created) + ms;
   }
 
-  setState(state: SessionState, at = this.world.now()): void {
+  setState(state: SessionState, at = this.context.now()): void {
     this.state = state;
     this.updated = nextTime(at, this.updated, 'micro');
   }
 
-  append(seed: ActivitySeed, at = this.world.now()): Activity {
+  append(seed: ActivitySeed, at = this.context.now()): Activity {
     const log = this.timeline;
     const byUser = Boolean(seed.userMessaged ?? seed.planApproved);
     const last = log.at(-1)?.time ?? this.spec.created;
@@ -168,7 +168,7 @@ export class Session {
 
   private usage(): object | undefined {
     const { turns } = this;
-    if (!this.world.settings.usage || turns === 0) return undefined;
+    if (!this.context.settings.usage || turns === 0) return undefined;
     return {
       requests: turns,
       inputTokens: turns * 12_000,
@@ -179,14 +179,14 @@ export class Session {
 
   private changeOutput(): SessionOutput[] {
     const { changeSet } = this;
-    if (!changeSet || !this.delivered || this.world.settings.emptyOutputs) return [];
+    if (!changeSet || !this.delivered || this.context.settings.emptyOutputs) return [];
     const gitPatch = { ...changeSet.gitPatch, suggestedCommitMessage: this.title || undefined };
     return [{ changeSet: { ...changeSet, gitPatch } }];
   }
 
   private pullOutput(): SessionOutput[] {
     const { pull, pullOpenedAt = -Infinity } = this;
-    if (!pull || this.world.now() < pullOpenedAt + this.world.settings.pullRequestLagMs) return [];
+    if (!pull || this.context.now() < pullOpenedAt + this.context.settings.pullRequestLagMs) return [];
     const { url, title, body, baseRef, headRef } = pull;
     return [{ pullRequest: { url, title, description: body || undefined, baseRef, headRef } }];
   }

@@ -1,5 +1,5 @@
 import { hexId } from '../ids.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import { Session, type SessionSpec } from './session.js';
 import { nextTime, toNanos } from './time.js';
 
@@ -14,7 +14,7 @@ export class Sessions {
   private sorted?: Session[];
   private lastCreated = 0n;
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly context: Context) {}
 
   add(spec: NewSession): Session {
     // Twenty digits, so that a client which turns ids into numbers loses some.
@@ -22,11 +22,11 @@ export class Sessions {
     const id = spec.id ?? String(10n ** 19n + serial);
     if (this.byId.has(id)) throw new Error(`The emulator already has session ${id}.`);
     let created =
-      spec.created ?? (this.lastCreated = nextTime(this.world.now(), this.lastCreated, 'nano'));
+      spec.created ?? (this.lastCreated = nextTime(this.context.now(), this.lastCreated, 'nano'));
     // A page token is a creation time, so no two may be equal.
     if (this.creationTimes.has(created)) created += BigInt(this.creationTimes.size);
     while (this.creationTimes.has(created)) created++;
-    const session = new Session(this.world, {
+    const session = new Session(this.context, {
       ...spec,
       id,
       created,
@@ -55,8 +55,8 @@ export class Sessions {
   }
 
   isOverQuota(): boolean {
-    const { concurrentLimit, dailyLimit } = this.world.settings;
-    const dayAgo = toNanos(this.world.now() - DAY_MS + 1);
+    const { concurrentLimit, dailyLimit } = this.context.settings;
+    const dayAgo = toNanos(this.context.now() - DAY_MS + 1);
     const reaches = <Item>(limit: number, items: Iterable<Item>, counts: (item: Item) => boolean) =>
       limit !== Infinity && [...items].filter(counts).length >= limit;
     return (

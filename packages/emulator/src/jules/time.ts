@@ -30,7 +30,7 @@ export function formatTime(nanos: bigint): string {
   return `${seconds}${fraction && '.'}${fraction}Z`;
 }
 
-/** A time within the millisecond `ms`, or else just after `last`: in whole microseconds or not. */
+/** A time within the millisecond `ms`, or else just after `last`. `nano` adds digits, so that it prints with nine decimals. */
 export function nextTime(ms: number, last: bigint, precision: 'micro' | 'nano'): bigint {
   const from = toNanos(ms) > last ? toNanos(ms) : last;
   return (from / 1000n + 1n) * 1000n + (precision === 'nano' ? 137n : 0n);

@@ -2,17 +2,16 @@ import { type Edits, fileOf } from '../git/commit-stream.js';
 import { mergeBase } from '../git/inspect.js';
 import { type Files, type Repository, USER } from '../git/repository.js';
 import type { Pulls } from '../github/pulls.js';
-import type { World } from '../settings.js';
+import { JULES_BOT } from '../github/resources.js';
+import type { Context } from '../settings.js';
 import { patchAdding } from './patches.js';
-import type { Reaction } from './script.js';
+import type { FollowUp } from './script.js';
 import type { Session } from './session.js';
-
-const BOT = 'google-labs-jules[bot]';
 
 /** The agent's copy of the code: it edits, keeps the session's patch current, and pushes. */
 export class Workspace {
   /** A message has asked for the base to be merged in the next turn. */
-  mergeIsAsked = false;
+  mergeRequested = false;
   /** The agent's newest commit. */
   private own?: string;
   private unpushed = false;
@@ -20,7 +19,7 @@ export class Workspace {
   private written: Edits = {};
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly session: Session,
     private readonly pulls: Pulls,
   ) {}
@@ -29,7 +28,7 @@ export class Workspace {
     return this.session.title.split('\n')[0]?.slice(0, 200) || 'Apply changes';
   }
 
-  /** Fixes the base. False when the starting branch does not exist. */
+  /** Pins the base commit. False when the starting branch does not exist. */
   async clone(): Promise<boolean> {
     const { repository } = this.session.spec;
     if (!repository) return true;
@@ -37,9 +36,9 @@ export class Workspace {
     return this.session.baseCommitId !== undefined;
   }
 
-  async edit(turn: Reaction): Promise<void> {
-    const merges = this.world.settings.mergeBase && (turn.mergeBase ?? this.mergeIsAsked);
-    this.mergeIsAsked = false;
+  async edit(turn: FollowUp): Promise<void> {
+    const merges = this.context.settings.mergeBase && (turn.mergeBase ?? this.mergeRequested);
+    this.mergeRequested = false;
     if (!turn.edits && !merges && !turn.stale) return;
     const { repository } = this.session.spec;
     if (!(await this.clone())) throw new Error('The starting branch does not exist.');
@@ -75,20 +74,20 @@ export class Workspace {
       base: session.task.branch,
       title: this.subject,
       body: `${this.subject}\n\n---\n*PR created automatically by Jules for task ${link} started by @${USER}*`,
-      author: BOT,
+      author: JULES_BOT.login,
       createdAt: at,
     });
     session.pullOpenedAt = at;
   }
 
-  private async editsOf({ edits = {} }: Reaction, files: () => Promise<Files>): Promise<Edits> {
+  private async editsOf({ edits = {} }: FollowUp, files: () => Promise<Files>): Promise<Edits> {
     return typeof edits === 'function' ? edits(await files(), this.session.messages) : edits;
   }
 
   private async commit(
     repository: Repository,
     base: string,
-    turn: Reaction,
+    turn: FollowUp,
     merges: boolean,
   ): Promise<void> {
     const { pull, task } = this.session;
@@ -106,7 +105,7 @@ export class Workspace {
       tree,
       edits: await this.editsOf(turn, () => repository.files(tree ?? tip)),
       message: merged ? `Merge branch '${task.branch}'` : this.subject,
-      author: BOT,
+      author: JULES_BOT.login,
     });
     if (merge && !merge.clean) {
       // A script that leaves a conflict has repaired nothing, so nothing is pushed.

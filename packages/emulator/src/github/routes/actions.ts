@@ -1,5 +1,5 @@
 import { json, type Reply } from '../../http/exchange.js';
-import type { World } from '../../settings.js';
+import type { Context } from '../../settings.js';
 import { paged, type RepositoryCall, type Routes } from '../call.js';
 import type { CheckResources } from '../check-resources.js';
 import { type CheckRun, type Checks, latestRuns, type Suite, suiteProgress } from '../checks.js';
@@ -22,13 +22,13 @@ function isWanted(suite: Suite, query: RepositoryCall['query']): boolean {
 
 /** Runs and jobs, whether they were seeded as checks or really run. */
 export function actionsRoutes(
-  world: World,
+  context: Context,
   resources: CheckResources,
   checks: Checks,
   downloads: Downloads,
 ): Routes {
   function runList(call: RepositoryCall, belongs: (suite: Suite) => boolean): Reply {
-    const listedBy = world.now() - world.settings.runListLagMs;
+    const listedBy = context.now() - context.settings.runListLagMs;
     const runs = checks
       .suites(call.repository, call.query.head_sha)
       .filter((suite) => belongs(suite) && isWanted(suite, call.query))

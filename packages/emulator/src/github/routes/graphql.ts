@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Repositories } from '../../git/repositories.js';
 import { json, type Reply } from '../../http/exchange.js';
-import type { World } from '../../settings.js';
+import type { Context } from '../../settings.js';
 import { allows, canSee, notAccessible } from '../access.js';
 import { bodyOf, type Call, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
@@ -24,14 +24,14 @@ const operation = z.object({
   variables: z.record(z.string(), z.unknown()).default({}),
 });
 
-function fieldsOf(world: World, { queue }: Merges): Field[] {
+function fieldsOf(context: Context, { queue }: Merges): Field[] {
   return [
     {
       name: 'markPullRequestReadyForReview',
       argument: 'pullRequestId',
       writes: true,
       resolve(pull, id) {
-        Object.assign(pull, { draft: false, updatedAt: world.now() });
+        Object.assign(pull, { draft: false, updatedAt: context.now() });
         return { pullRequest: { id, isDraft: false } };
       },
     },
@@ -63,12 +63,12 @@ const failure = ({ name }: Pick<Field, 'name'>, type: string, message: string): 
 
 /** What REST cannot do: drafts, the merge queue, an issue's edit history and an App's own login. */
 export function graphqlRoutes(
-  world: World,
+  context: Context,
   repositories: Repositories,
   pulls: Pulls,
   merges: Merges,
 ): Routes<Call> {
-  const fields = fieldsOf(world, merges);
+  const fields = fieldsOf(context, merges);
   return {
     'POST /graphql': (call) => {
       const token = call.token ?? refuse(401, 'This endpoint requires you to be authenticated.');

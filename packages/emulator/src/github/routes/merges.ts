@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { json } from '../../http/exchange.js';
-import type { World } from '../../settings.js';
+import type { Context } from '../../settings.js';
 import { bodyOf, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
 import type { MergeRequest, Merges } from '../merges.js';
@@ -51,38 +51,38 @@ function pending({ uuid, body }: Pick<AsyncMerge, 'uuid' | 'body'>, message: str
   });
 }
 
-export function mergeRoutes(world: World, pulls: Pulls, merges: Merges): Routes {
+export function mergeRoutes(context: Context, pulls: Pulls, merges: Merges): Routes {
   const requests: AsyncMerge[] = [];
 
-  async function carryOut({ pull, body }: Pick<AsyncMerge, 'pull' | 'body'>): Promise<Result> {
+  async function perform({ pull, body }: Pick<AsyncMerge, 'pull' | 'body'>): Promise<Result> {
     const action = body.merge_action;
     const queues = action === 'merge_queue' || (action === 'default' && merges.hasQueue(pull));
     const method = body.merge_method ?? pull.repository.mergeMethods[0];
-    const obstacle = await (queues
+    const refusal = await (queues
       ? merges.enqueue(pull, body.sha)
       : merges.merge(pull, { ...requestOf(body), method }));
-    if (obstacle) return result('failed', obstacle.message);
+    if (refusal) return result('failed', refusal.message);
     if (queues) return result('enqueued', 'Pull request is in the merge queue.');
     return result('merged', 'Pull request was merged.', { sha: pull.mergeCommit });
   }
 
   const isPending = (request: AsyncMerge): boolean =>
-    request.reads < world.settings.asyncMergePendingReads;
+    request.reads < context.settings.asyncMergePendingReads;
 
   return {
     'GET /pulls/:number/merge': (call) =>
       pullOf(pulls, call).state === 'merged' ? { status: 204 } : refuse(404),
     'PUT /pulls/:number/merge': async (call) => {
       const pull = pullOf(pulls, call);
-      const obstacle = await merges.merge(pull, requestOf(bodyOf(call, mergeBody)));
-      if (obstacle) refuse(obstacle.status, obstacle.message);
+      const refusal = await merges.merge(pull, requestOf(bodyOf(call, mergeBody)));
+      if (refusal) refuse(refusal.status, refusal.message);
       const message = 'Pull Request successfully merged';
       return json(200, { sha: pull.mergeCommit, merged: true, message });
     },
     'PUT /pulls/:number/update-branch': async (call) => {
       const pull = pullOf(pulls, call);
-      const obstacle = await merges.updateBranch(pull, bodyOf(call, updateBody).expected_head_sha);
-      if (obstacle) refuse(422, obstacle);
+      const refusal = await merges.updateBranch(pull, bodyOf(call, updateBody).expected_head_sha);
+      if (refusal) refuse(422, refusal);
       return json(202, { message: 'Updating pull request branch.', url: pull.url });
     },
     'PUT /pulls/:number/merge-async': async (call) => {
@@ -103,7 +103,7 @@ export function mergeRoutes(world: World, pulls: Pulls, merges: Merges): Routes 
         return json(200, result('enqueued', 'Pull request is already in the merge queue.'));
       }
       const request = { uuid: randomUUID(), pull, body, reads: 0 };
-      requests.push({ ...request, result: await carryOut(request) });
+      requests.push({ ...request, result: await perform(request) });
       return json(202, pending(request, 'Merge request enqueued.'));
     },
     'GET /pulls/:number/merge-async/:uuid': (call) => {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { type FileChange, mergeBase, readChanges } from '../../git/inspect.js';
 import { USER } from '../../git/repository.js';
 import { json } from '../../http/exchange.js';
-import type { World } from '../../settings.js';
+import type { Context } from '../../settings.js';
 import { bodyOf, paged, type RepositoryCall, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
 import type { Merges } from '../merges.js';
@@ -45,13 +45,13 @@ function select(all: Pull[], { query }: RepositoryCall): Pull[] {
 }
 
 export function pullRoutes(
-  world: World,
+  context: Context,
   resources: Resources,
   pulls: Pulls,
   merges: Merges,
 ): Routes {
   const known = new WeakMap<Pull, { key: string; reads: number; analysis: Promise<Analysis> }>();
-  const inTurn = pLimit(1);
+  const serially = pLimit(1);
 
   async function analyse(pull: Pull): Promise<Analysis> {
     const { repository, baseSha, headSha } = pull;
@@ -66,7 +66,7 @@ export function pullRoutes(
     return { clean, commits, changes };
   }
 
-  function knowledgeOf(pull: Pull): { reads: number; analysis: Promise<Analysis> } {
+  function cachedAnalysis(pull: Pull): { reads: number; analysis: Promise<Analysis> } {
     const key = pull.baseSha + pull.headSha;
     let entry = known.get(pull);
     if (entry?.key !== key) known.set(pull, (entry = { key, reads: 0, analysis: analyse(pull) }));
@@ -74,10 +74,10 @@ export function pullRoutes(
   }
 
   async function detail(pull: Pull): Promise<object> {
-    const knowledge = knowledgeOf(pull);
+    const cached = cachedAnalysis(pull);
     const computed =
-      knowledge.reads++ >= world.settings.mergeableNullReads && pull.state === 'open';
-    const { clean, commits, changes } = await knowledge.analysis;
+      cached.reads++ >= context.settings.mergeableNullReads && pull.state === 'open';
+    const { clean, commits, changes } = await cached.analysis;
     return {
       ...resources.pull(pull),
       merged: pull.state === 'merged',
@@ -101,7 +101,7 @@ export function pullRoutes(
       ),
     'POST /pulls': async (call) => {
       const { repository } = call;
-      const pull = await inTurn(async () =>
+      const pull = await serially(async () =>
         pulls.open(repository, await requestedPull(call, pulls.of(repository))),
       );
       return json(201, await detail(pull));
@@ -109,7 +109,7 @@ export function pullRoutes(
     'GET /pulls/:number': async (call) => json(200, await detail(pullOf(pulls, call))),
     'GET /pulls/:number/files': async (call) => {
       const pull = pullOf(pulls, call);
-      const { changes } = await knowledgeOf(pull).analysis;
+      const { changes } = await cachedAnalysis(pull).analysis;
       return paged(call, changes.slice(0, MAX_FILES), (page) =>
         resources.files(call.repository, pull.headSha, page),
       );
@@ -119,8 +119,8 @@ export function pullRoutes(
       const { title = pull.title, body = pull.body, base, state } = bodyOf(call, pullChanges);
       if (state && pull.state === 'merged') refuse(422);
       if (base && !(await call.repository.branches()).has(base)) refuse(422);
-      if (base && base !== pull.baseRef) pull.retargetedAt.push(world.now());
-      Object.assign(pull, { title, body, baseRef: base ?? pull.baseRef, updatedAt: world.now() });
+      if (base && base !== pull.baseRef) pull.retargetedAt.push(context.now());
+      Object.assign(pull, { title, body, baseRef: base ?? pull.baseRef, updatedAt: context.now() });
       if (state) pulls.setState(pull, state);
       await call.repository.refresh();
       return json(200, await detail(pull));

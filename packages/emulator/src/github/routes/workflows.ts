@@ -4,7 +4,7 @@ import type { Artifact } from '../../actions/records.js';
 import type { Triggers } from '../../actions/triggers.js';
 import { type Workflow, WORKFLOWS } from '../../actions/workflow.js';
 import { json, type Reply } from '../../http/exchange.js';
-import type { World } from '../../settings.js';
+import type { Context } from '../../settings.js';
 import { bodyOf, paged, type RepositoryCall, type Routes } from '../call.js';
 import { archiveOf, type Downloads } from '../downloads.js';
 import { refuse } from '../errors.js';
@@ -27,7 +27,7 @@ function listOf(call: RepositoryCall, key: string, items: Resource[]): Reply {
 
 /** What only a workflow that is really run here has: dispatches, artifacts, secrets, variables. */
 export function workflowRoutes(
-  world: World,
+  context: Context,
   resources: Resources,
   { actions, triggers, downloads }: { actions: Actions; triggers: Triggers; downloads: Downloads },
 ): Routes {
@@ -66,7 +66,7 @@ export function workflowRoutes(
       url,
       archive_download_url: `${url}/zip`,
       size_in_bytes: (artifact.size ??= archiveOf(artifact).length),
-      expired: expiresAt <= world.now(),
+      expired: expiresAt <= context.now(),
       expires_at: timestamp(expiresAt),
       ...each('created_at updated_at', timestamp(createdAt)),
       workflow_run: { id: run.id, head_branch: run.branch, head_sha: run.sha },
@@ -131,7 +131,7 @@ export function workflowRoutes(
     'GET /actions/artifacts/:id/zip': (call) => {
       if (call.caller === 'anonymous') refuse(401, 'Requires authentication');
       const artifact = artifactOf(call);
-      if (artifact.expiresAt <= world.now()) refuse(410, 'Artifact has expired');
+      if (artifact.expiresAt <= context.now()) refuse(410, 'Artifact has expired');
       return downloads.toArtifact(artifact);
     },
     'GET /actions/secrets': (call) => listOf(call, 'secrets', secretsOf(call)),

@@ -3,15 +3,11 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import { type Incoming, Refusal, type Reply, type Service, type ServiceName } from './exchange.js';
 import { type Fault, Faults } from './faults.js';
 import { type LoggedRequest, RequestLog } from './log.js';
-
-export const PREFIXES = { jules: '/v1alpha', github: '/api/v3', git: '' } as const;
-export const JOB_LOGS = '/job-logs/';
-export const ARTIFACTS = '/artifact-storage/';
-const GRAPHQL = '/api/graphql';
+import { destinationOf } from './paths.js';
 
 /** Awaited before a request is handled, and again before its reply is sent. */
 export type RequestHook = (request: LoggedRequest, phase: 'before' | 'after') => unknown;
@@ -27,18 +23,7 @@ function parseBody(raw: Buffer): unknown {
   }
 }
 
-export const isDownload = (path: string): boolean =>
-  [JOB_LOGS, ARTIFACTS].some((prefix) => path.startsWith(prefix));
-
-function destinationOf(pathname: string): Pick<Incoming, 'service' | 'path'> {
-  if (pathname === GRAPHQL) return { service: 'github', path: '/graphql' };
-  if (isDownload(pathname)) return { service: 'github', path: pathname };
-  const apis = ['jules', 'github'] as const;
-  const service = apis.find((name) => pathname.startsWith(`${PREFIXES[name]}/`)) ?? 'git';
-  return { service, path: pathname.slice(PREFIXES[service].length) };
-}
-
-function describe(message: IncomingMessage, raw: Buffer): Incoming {
+function parseRequest(message: IncomingMessage, raw: Buffer): Incoming {
   const { pathname, searchParams } = new URL(`http://emulator${message.url}`);
   const { service, path } = destinationOf(pathname);
   return {
@@ -52,7 +37,7 @@ function describe(message: IncomingMessage, raw: Buffer): Incoming {
 }
 
 /** Everything between the socket and a service: latency, hooks, faults, gzip and the log. */
-export class Gateway {
+export class RequestPipeline {
   readonly log = new RequestLog();
   readonly faults = new Faults();
   readonly hooks = new Set<RequestHook>();
@@ -60,7 +45,7 @@ export class Gateway {
   private readonly serving = new Set<Promise<void>>();
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly services: Record<ServiceName, Service>,
     private readonly settle: () => Promise<void>,
   ) {}
@@ -73,7 +58,7 @@ export class Gateway {
     this.serving.add(serving);
   }
 
-  /** Waits for the requests in hand, unless a hook may be holding one for ever. */
+  /** Waits for the requests in flight, but only briefly, since a hook may hold one for ever. */
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.race([Promise.all(this.serving), setTimeout(1000, undefined, { ref: false })]);
@@ -87,10 +72,10 @@ export class Gateway {
   private async serve(message: IncomingMessage, response: ServerResponse): Promise<void> {
     let raw: Buffer = await buffer(message);
     if (message.headers['content-encoding'] === 'gzip') raw = await promisify(gunzip)(raw);
-    const request = this.log.record(describe(message, raw), this.world.now());
+    const request = this.log.record(parseRequest(message, raw), this.context.now());
     const fault = this.faults.take(request);
     if (fault) request.fault = fault.kind ?? 'status';
-    const { latencyMs, gitLatencyMs } = this.world.settings;
+    const { latencyMs, gitLatencyMs } = this.context.settings;
     await this.pause(request.service === 'git' ? gitLatencyMs : latencyMs);
     const reply = await this.answer(request, raw, fault).catch((error: unknown) =>
       this.services[request.service].failure(500, `The emulator failed: ${String(error)}`),
@@ -136,14 +121,14 @@ export class Gateway {
     const headers: Record<string, string> = {
       ...this.services[request.service].headers?.(),
       ...reply.headers,
-      date: new Date(this.world.now()).toUTCString(),
+      date: new Date(this.context.now()).toUTCString(),
     };
     let body =
       typeof reply.body === 'string' ? Buffer.from(reply.body) : (reply.body ?? Buffer.of());
     request.status = reply.status;
     request.bytes = body.length;
     const wantsGzip = request.headers['accept-encoding']?.includes('gzip');
-    if (this.world.settings.gzip && wantsGzip && request.service !== 'git' && body.length > 0) {
+    if (this.context.settings.gzip && wantsGzip && request.service !== 'git' && body.length > 0) {
       body = await promisify(gzip)(body, { level: 3, chunkSize: 64 * 1024 });
       headers['content-encoding'] = 'gzip';
     }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Permission, Permissions, Tokens } from '../github/tokens.js';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import type { Status } from './expressions.js';
 import type { JobStep, WorkflowJob } from './records.js';
 import { type Assignment, Runner } from './runner.js';
@@ -21,7 +21,7 @@ export interface JobFault {
   kind: 'cancel' | 'timeout' | 'lose-runner' | 'lose-artifact';
   /** The workflow's file. Default: any. */
   workflow?: string;
-  /** The name of the step at whose start it strikes. Default: the first. */
+  /** The name of the step at whose start it happens. Default: the first. */
   step?: string;
   /** Default 1. */
   times?: number;
@@ -43,7 +43,7 @@ interface Running {
   done: Promise<void>;
 }
 
-/** Without the key, a new repository's token only reads its contents. With it, the rest is none. */
+/** With no `permissions`, the token only reads contents. With them, it has only those named. */
 function permissionsOf(given: Definition['permissions'] = { contents: 'read' }): Permissions {
   const levelOf = (name: string): string =>
     typeof given === 'string'
@@ -54,7 +54,7 @@ function permissionsOf(given: Definition['permissions'] = { contents: 'read' }):
 }
 
 /** Gives queued jobs a runner, oldest first, within the account's limit. */
-export class Machines {
+export class RunnerPool {
   readonly env: Record<string, string> = {};
   readonly hooks = new Set<StepHook>();
   readonly faults = new Set<JobFault>();
@@ -64,7 +64,7 @@ export class Machines {
   private isClosed = false;
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly tokens: Tokens,
     private readonly folder: string,
   ) {}
@@ -91,7 +91,7 @@ export class Machines {
   }
 
   settle(): void {
-    const { settings } = this.world;
+    const { settings } = this.context;
     for (const { runner } of this.running.values()) runner.checkTime();
     while (!this.isClosed && settings.runWorkflows && this.running.size < settings.jobLimit) {
       const next = this.queue.shift();
@@ -122,12 +122,12 @@ export class Machines {
     const { repository, artifacts } = job.run;
     const permissions = permissionsOf(definition.permissions ?? workflow.permissions);
     const token = this.tokens.issueForJob(repository, permissions);
-    // On GitHub every job has the same paths. Here, jobs that run one after another do.
+    // On GitHub every job has the same paths. Reusing folders gives that to consecutive jobs.
     const taken = new Set([...this.running.values()].map(({ slot }) => slot));
     let slot = 0;
     while (taken.has(slot)) slot++;
     let fault = this.takeFault(job);
-    const runner = new Runner(this.world, {
+    const runner = new Runner(this.context, {
       ...queued,
       token,
       secrets: {

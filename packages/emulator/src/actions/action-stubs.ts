@@ -17,9 +17,9 @@ export interface ActionCall {
 }
 
 /** Gives the step's outputs, and throws to fail it. */
-type StandIn = (call: ActionCall) => Promise<Record<string, string>>;
+type ActionStub = (call: ActionCall) => Promise<Record<string, string>>;
 
-const checkout: StandIn = async ({ inputs, env, workspace, token, run }) => {
+const checkout: ActionStub = async ({ inputs, env, workspace, token, run }) => {
   const cwd = resolve(workspace, inputs.path ?? '.');
   await mkdir(cwd, { recursive: true });
   const git = async (...args: string[]): Promise<string> =>
@@ -54,13 +54,13 @@ async function filesAt(path: string): Promise<[string, string][]> {
 const named = (run: WorkflowRun, name: string): Artifact | undefined =>
   run.artifacts.find((artifact) => artifact.name === name && !artifact.deleted);
 
-const uploadArtifact: StandIn = async ({
+const uploadArtifact: ActionStub = async ({
   inputs,
   workspace,
   run,
   log,
   now,
-}): ReturnType<StandIn> => {
+}): ReturnType<ActionStub> => {
   const { name = 'artifact', path = '', 'if-no-files-found': ifNone = 'warn' } = inputs;
   if (!/^[^\n*?]+$/.test(path.trim()))
     throw new Error('The emulator takes one file or folder as "path", with no wildcard.');
@@ -85,7 +85,7 @@ const uploadArtifact: StandIn = async ({
   return { 'artifact-id': String(id) };
 };
 
-const downloadArtifact: StandIn = async ({ inputs, workspace, run }) => {
+const downloadArtifact: ActionStub = async ({ inputs, workspace, run }) => {
   if (!inputs.name || inputs['run-id'])
     throw new Error('The emulator downloads one artifact of the same run, by its "name".');
   const artifact = named(run, inputs.name);
@@ -98,9 +98,9 @@ const downloadArtifact: StandIn = async ({ inputs, workspace, run }) => {
   return { 'download-path': folder };
 };
 
-const nothing: StandIn = async () => ({});
+const nothing: ActionStub = async () => ({});
 
-const STAND_INS: Record<string, StandIn> = {
+const STUBS: Record<string, ActionStub> = {
   'actions/checkout': checkout,
   'actions/upload-artifact': uploadArtifact,
   'actions/download-artifact': downloadArtifact,
@@ -112,8 +112,8 @@ const STAND_INS: Record<string, StandIn> = {
   'actions/cache/save': nothing,
 };
 
-export function standInFor(uses: string): StandIn {
-  const standIn = STAND_INS[/^(.+)@.+$/.exec(uses)?.[1] ?? ''];
-  if (!standIn) throw new Error(`The emulator has no stand-in for the action ${uses}.`);
-  return standIn;
+export function stubFor(uses: string): ActionStub {
+  const stub = STUBS[/^(.+)@.+$/.exec(uses)?.[1] ?? ''];
+  if (!stub) throw new Error(`The emulator has no stub for the action ${uses}.`);
+  return stub;
 }

@@ -7,8 +7,8 @@ export interface Member {
   cancel(reason: string): void;
 }
 
-/** `concurrency`: a group has one member at work and one pending, which a newer one replaces. */
-export class Groups {
+/** `concurrency`: a group has one running member and one pending, which a newer one replaces. */
+export class ConcurrencyGroups {
   private readonly byName = new Map<string, Member[]>();
 
   /** Call `leave` with the same member when it has ended, however that was. */

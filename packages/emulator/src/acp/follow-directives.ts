@@ -1,12 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { type Directive, parseDirectives } from '../directives.js';
+import { DEFAULT_PLAN, type Directive, parseDirectives } from '../directives.js';
 import type { AgentTurn } from './turn.js';
 
 type Name = Directive['name'];
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const DEFAULT_PLAN = ['Read the code', 'Make the change', 'Run the tests'];
 /** Lower ranks go first, and equal ones in the order in which they are written. */
 const RANKS: Record<Name, number> = {
   plan: 0,
@@ -23,26 +22,26 @@ const RANKS: Record<Name, number> = {
   history: 4,
   say: 5,
 };
-const REPLACES_OWN_FILE: Name[] = ['write', 'delete', 'run', 'no-change', 'history'];
-/** These are done again after a kill. Any other is done once it has begun. */
+const REPLACE_DEFAULT_EDIT: Name[] = ['write', 'delete', 'run', 'no-change', 'history'];
+/** These are done again after a kill. Any other counts as done once it has begun. */
 const REPEATED: Name[] = ['write', 'delete', 'run'];
 
-function ownFile({ conversation, tools, prompt }: AgentTurn): Directive {
+function defaultEdit({ conversation, tools, prompt }: AgentTurn): Directive {
   const path = `jules/${conversation.id}.md`;
   return { name: 'write', path, content: `${tools.read(path) ?? ''}${prompt}\n` };
 }
 
-/** Adds the prompt's directives to the unfinished work, which the prompt may be quoting. */
-function takeWork(turn: AgentTurn): void {
+/** A prompt that resumes work may quote the earlier one, so known directives are not added again. */
+function queueDirectives(turn: AgentTurn): void {
   const { conversation, prompt } = turn;
-  const goesOn = conversation.pending.length > 0;
-  const known = goesOn ? conversation.given : [];
+  const isResuming = conversation.pending.length > 0;
+  const known = isResuming ? conversation.given : [];
   const added = parseDirectives(prompt).filter(
     (directive) => !known.some((other) => isDeepStrictEqual(directive, other)),
   );
   const has = (...names: Name[]): boolean => added.some(({ name }) => names.includes(name));
-  if (!goesOn && !has(...REPLACES_OWN_FILE)) added.push(ownFile(turn));
-  if (!goesOn && !has('say', 'history')) {
+  if (!isResuming && !has(...REPLACE_DEFAULT_EDIT)) added.push(defaultEdit(turn));
+  if (!isResuming && !has('say', 'history')) {
     added.push({ name: 'say', text: has('no-change') ? 'No change was needed.' : 'Done.' });
   }
   conversation.given = [...known, ...added];
@@ -73,7 +72,7 @@ async function ask(turn: AgentTurn, question: string, byForm: boolean): Promise<
 }
 
 /** Resolves to whether the turn goes on. */
-async function carryOut(directive: Directive, turn: AgentTurn): Promise<boolean> {
+async function perform(directive: Directive, turn: AgentTurn): Promise<boolean> {
   const { conversation, store, tools, signal, say } = turn;
   switch (directive.name) {
     case 'ask':
@@ -115,16 +114,16 @@ async function carryOut(directive: Directive, turn: AgentTurn): Promise<boolean>
   return true;
 }
 
-/** Plays a turn as the directives in its prompt say, after any work that is left from the last. */
-export async function playDirectives(turn: AgentTurn): Promise<void> {
+/** Does what the directives in the prompt say, after any work that is left from the last. */
+export async function followDirectives(turn: AgentTurn): Promise<void> {
   const { conversation, store } = turn;
-  takeWork(turn);
+  queueDirectives(turn);
   if (turn.readOnly) return proposePlan(turn);
   for (let next = conversation.pending[0]; next; next = conversation.pending[0]) {
     const rest = conversation.pending.slice(1);
     if (!REPEATED.includes(next.name)) conversation.pending = rest;
     store.save(conversation);
-    if (!(await carryOut(next, turn))) return;
+    if (!(await perform(next, turn))) return;
     conversation.pending = rest;
   }
 }
