@@ -91,7 +91,9 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
 
   const context: Context = { settings, now, url };
   const pulls = new Pulls(context);
-  const repositories = new Repositories(context, folder, (repository) => pulls.syncWithBranches(repository));
+  const repositories = new Repositories(context, folder, (repository) =>
+    pulls.syncWithBranches(repository),
+  );
   const tokens = new Tokens(githubToken, now);
   const engine = new Engine(context, pulls, agent);
   const runners = new RunnerPool(context, tokens, folder);

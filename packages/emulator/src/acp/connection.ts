@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { messageOf } from '../errors.js';
 
 export const ERROR_CODES = {
   parse: -32700,
@@ -76,8 +77,7 @@ export class Connection {
       if (id !== undefined) this.send({ id, result });
     } catch (error) {
       const code = error instanceof RpcError ? error.code : ERROR_CODES.internal;
-      const text = error instanceof Error ? error.message : String(error);
-      if (id !== undefined) this.send({ id, error: { code, message: text } });
+      if (id !== undefined) this.send({ id, error: { code, message: messageOf(error) } });
     }
   }
 

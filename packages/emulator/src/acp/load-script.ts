@@ -7,7 +7,8 @@ export async function loadScript(path: string): Promise<TurnHandler> {
     default?: (turn: ScriptedTurn) => unknown;
   };
   const handleTurn = script.default;
-  if (typeof handleTurn !== 'function') throw new Error(`${path} must export a function as its default.`);
+  if (typeof handleTurn !== 'function')
+    throw new Error(`${path} must export a function as its default.`);
   return async ({ prompt, history, cwd, readOnly, say, tools }) => {
     const [run, write] = [tools.run.bind(tools), tools.write.bind(tools)];
     await handleTurn({ prompt, history, cwd, readOnly, say, run, write });

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { messageOf } from '../errors.js';
 import type { Repository } from '../git/repository.js';
 import type { Checks } from '../github/checks.js';
 import type { Context } from '../settings.js';
@@ -58,7 +59,7 @@ export class Actions {
       this.executions.set(run, execution);
       execution.begin();
     } catch (error) {
-      const problem = error instanceof Error ? error.message : String(error);
+      const problem = messageOf(error);
       Object.assign(run, { status: 'completed', conclusion: 'startup_failure', problem });
     }
     return run;

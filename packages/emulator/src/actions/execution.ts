@@ -101,7 +101,8 @@ export class Execution implements Member {
     const { run, services } = this;
     for (const entry of this.entries) {
       const { job, definition } = entry;
-      if (job.status !== 'waiting' || this.dependenciesOf(entry).some((one) => !one.conclusion)) continue;
+      if (job.status !== 'waiting' || this.dependenciesOf(entry).some((one) => !one.conclusion))
+        continue;
       job.status = 'pending';
       try {
         const scope = this.scopeOf(entry);

@@ -1,5 +1,6 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { messageOf } from '../errors.js';
 import type { Context } from '../settings.js';
 import { stubFor } from './action-stubs.js';
 import type { Scope, Status } from './expressions.js';
@@ -97,7 +98,7 @@ export class Runner {
       for (const step of definition.steps) if (!this.isKilled) await this.step(step);
       job.outputs = this.scope().texts(definition.outputs);
     } catch (error) {
-      this.log.error(error instanceof Error ? error.message : String(error));
+      this.log.error(messageOf(error));
       this.status = 'failure';
     }
     this.shell.killAll();
@@ -183,12 +184,12 @@ export class Runner {
         outcome = 'success';
       } catch (error) {
         outcome = stop.signal.aborted && this.status === 'cancelled' ? 'cancelled' : 'failure';
-        const message = error instanceof Error ? error.message : String(error);
-        this.log.error(stop.signal.aborted ? 'The operation was canceled.' : message);
+        this.log.error(stop.signal.aborted ? 'The operation was canceled.' : messageOf(error));
       }
       outputs = { ...outputs, ...(await this.takeCommandFiles()) };
     }
-    const continuesOnError = outcome === 'failure' && scope.text(step['continue-on-error']) === 'true';
+    const continuesOnError =
+      outcome === 'failure' && scope.text(step['continue-on-error']) === 'true';
     const conclusion = (record.conclusion = continuesOnError ? 'success' : outcome);
     if (conclusion === 'failure' && this.status === 'success') this.status = 'failure';
     if (step.id) this.results[step.id] = { outputs, outcome, conclusion };

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import { type Emulator, startEmulator } from '../emulator.js';
+import { messageOf } from '../errors.js';
 import { type Arguments, HELP, parseArguments } from './arguments.js';
 import { readScenario, scenarioAgent } from './scenario.js';
 
@@ -66,8 +67,7 @@ export async function runCommand(argv: string[]): Promise<number> {
     emulator = await start(args);
     return await serve(emulator, args, stop);
   } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    process.stderr.write(`jules-emulator: ${message}\nSee jules-emulator --help.\n`);
+    process.stderr.write(`jules-emulator: ${messageOf(error)}\nSee jules-emulator --help.\n`);
     return BAD_ARGUMENTS;
   } finally {
     await emulator?.close();

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import type { Repository } from '../git/repository.js';
+import { type Repository, USER } from '../git/repository.js';
 import { type Incoming, json, type Param, type Reply } from '../http/exchange.js';
 import { refuse } from './errors.js';
-import type { Caller, Token } from './tokens.js';
+import { APP_LOGIN, type Caller, JOB_LOGIN, type Token } from './tokens.js';
 
 export interface Call extends Incoming {
   param: Param;
@@ -22,6 +22,11 @@ export type Routes<Input = RepositoryCall> = Record<
   string,
   (call: Input) => Reply | Promise<Reply>
 >;
+
+export function loginOf({ caller, token }: Call): string {
+  if (token?.only) return JOB_LOGIN;
+  return caller === 'installation' ? APP_LOGIN : USER;
+}
 
 export function bodyOf<Body>(call: Call, schema: z.ZodType<Body>): Body {
   if (typeof call.body === 'string') refuse(400, 'Problems parsing JSON');
@@ -59,4 +64,17 @@ export function paged<Item>(call: Call, items: Item[], render: (page: Item[]) =>
     .join(', ');
   const reply = json(200, render(items.slice((page - 1) * size, page * size)));
   return { ...reply, headers: { ...reply.headers, ...(link && { link }) } };
+}
+
+/** A page in GitHub's other form of list, which has the items under `key` beside their count. */
+export function pagedUnder<Item>(
+  call: Call,
+  key: string,
+  items: Item[],
+  render: (item: Item) => unknown = (item) => item,
+): Reply {
+  return paged(call, items, (page) => ({
+    total_count: items.length,
+    [key]: page.map((item) => render(item)),
+  }));
 }

@@ -1,8 +1,15 @@
 import type { WorkflowRun } from '../actions/records.js';
 import { WORKFLOWS } from '../actions/workflow.js';
 import { type CheckRun, latestRuns, type Suite, suiteProgress } from './checks.js';
-import { each, identity, links, type Resource, type Resources, timestamp } from './resources.js';
-import { workflowId } from './routes/workflows.js';
+import {
+  each,
+  identity,
+  links,
+  type Resource,
+  type Resources,
+  timestamp,
+  workflowId,
+} from './resources.js';
 
 const ACTIONS_APP = { id: 15368, slug: 'github-actions', name: 'GitHub Actions' };
 const OTHER_APP = { id: 1, slug: 'emulator-checks', name: 'Emulator checks' };

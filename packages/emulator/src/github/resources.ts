@@ -22,6 +22,8 @@ export function pullIdentity({ repository, number }: Pull): { id: number; node_i
   return identity(`/${repository.fullName}/pull/${number}`);
 }
 
+export const workflowId = (file: string): number => identity(`workflow file ${file}`).id;
+
 /** Gives each of the space-separated `names` the same value. */
 export function each(names: string, value: unknown): Resource {
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, value]));
@@ -165,6 +167,18 @@ export class Resources {
     });
   }
 
+  label(repository: Repository, name: string): Resource {
+    return {
+      ...identity(`label ${name}`),
+      url: `${this.apiUrl(repository)}/labels/${encodeURIComponent(name)}`,
+      name,
+      description: '',
+      color: 'ededed',
+      default: false,
+      ...each('archived_at archived_by', null),
+    };
+  }
+
   pull(pull: Pull): Resource {
     const { repository, number } = pull;
     const api = this.apiUrl(repository);
@@ -189,15 +203,7 @@ export class Resources {
       user: this.user(pull.author),
       draft: pull.draft,
       locked: false,
-      labels: pull.labels.map((name) => ({
-        ...identity(`label ${name}`),
-        url: `${api}/labels/${encodeURIComponent(name)}`,
-        name,
-        description: '',
-        color: 'ededed',
-        default: false,
-        ...each('archived_at archived_by', null),
-      })),
+      labels: pull.labels.map((name) => this.label(repository, name)),
       created_at: timestamp(pull.createdAt),
       updated_at: timestamp(pull.updatedAt),
       closed_at: closedAt,

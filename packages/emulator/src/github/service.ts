@@ -15,6 +15,7 @@ import { GitHubControls } from './controls.js';
 import { Downloads } from './downloads.js';
 import { githubError, refuse } from './errors.js';
 import { Feedback } from './feedback.js';
+import { IssueResources } from './issue-resources.js';
 import { Merges } from './merges.js';
 import type { Pulls } from './pulls.js';
 import { Resources } from './resources.js';
@@ -57,6 +58,7 @@ export class GitHubService implements Service {
     const resources = new Resources(context.url);
     const checks = new Checks(context.now);
     const checkResources = new CheckResources(resources);
+    const issueResources = new IssueResources(resources, pulls.issues);
     const actions = new Actions(context, checks, runners);
     const triggers = (this.triggers = new Triggers(context, actions, resources));
     this.actions = new ActionsControls(repositories, actions, triggers);
@@ -66,7 +68,7 @@ export class GitHubService implements Service {
     const downloads = (this.downloads = new Downloads(context));
     const merges = new Merges(context, pulls, checks, this.rules);
     this.controls = new GitHubControls(repositories, pulls, checks, merges, feedback, tokens);
-    const onPulls = feedbackRoutes(resources, pulls, feedback);
+    const onPulls = feedbackRoutes(resources, issueResources, pulls, feedback);
     this.find = router({
       ...accountRoutes(resources, repositories, tokens, app),
       ...graphqlRoutes(context, repositories, pulls, merges),
@@ -74,7 +76,7 @@ export class GitHubService implements Service {
         ...branchRoutes(resources),
         ...pullRoutes(context, resources, pulls, merges),
         ...onPulls,
-        ...issueRoutes(resources, pulls, onPulls),
+        ...issueRoutes(resources, issueResources, pulls, onPulls),
         ...actionsRoutes(context, checkResources, checks, downloads),
         ...workflowRoutes(context, resources, { actions, triggers, downloads }),
         ...mergeRoutes(context, pulls, merges),

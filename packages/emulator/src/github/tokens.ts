@@ -4,6 +4,7 @@ import { hexId } from '../ids.js';
 
 const HOUR_MS = 3_600_000;
 
+export const APP_LOGIN = 'emulator-app[bot]';
 export const JOB_LOGIN = 'github-actions[bot]';
 
 export type Caller = 'anonymous' | 'user' | 'installation';

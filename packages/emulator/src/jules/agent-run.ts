@@ -194,7 +194,10 @@ export class AgentRun {
 
     await this.workspace.publish(at);
     const summary = turn.summary ?? (changeSet ? 'The change is ready.' : 'No change was needed.');
-    session.append(progressEvent(summary, repeated({ source: changeSet?.source, gitPatch: {} })), at);
+    session.append(
+      progressEvent(summary, repeated({ source: changeSet?.source, gitPatch: {} })),
+      at,
+    );
     const gitPatch = { suggestedCommitMessage: session.title };
     session.append(completionEvent(repeated({ gitPatch })), at);
     session.delivered = true;

@@ -186,7 +186,8 @@ export class Session {
 
   private pullOutput(): SessionOutput[] {
     const { pull, pullOpenedAt = -Infinity } = this;
-    if (!pull || this.context.now() < pullOpenedAt + this.context.settings.pullRequestLagMs) return [];
+    if (!pull || this.context.now() < pullOpenedAt + this.context.settings.pullRequestLagMs)
+      return [];
     const { url, title, body, baseRef, headRef } = pull;
     return [{ pullRequest: { url, title, description: body || undefined, baseRef, headRef } }];
   }

@@ -1,12 +1,11 @@
 import { json, type Reply } from '../../http/exchange.js';
 import type { Context } from '../../settings.js';
-import { paged, type RepositoryCall, type Routes } from '../call.js';
+import { paged, pagedUnder, type RepositoryCall, type Routes } from '../call.js';
 import type { CheckResources } from '../check-resources.js';
 import { type CheckRun, type Checks, latestRuns, type Suite, suiteProgress } from '../checks.js';
 import type { Downloads } from '../downloads.js';
 import { refuse } from '../errors.js';
-import { each } from '../resources.js';
-import { workflowId } from './workflows.js';
+import { each, workflowId } from '../resources.js';
 
 function isWanted(suite: Suite, query: RepositoryCall['query']): boolean {
   const { event, status, branch, created } = query;
@@ -34,10 +33,7 @@ export function actionsRoutes(
       .filter((suite) => belongs(suite) && isWanted(suite, call.query))
       .filter(({ executed, time }) => !executed || time <= listedBy)
       .reverse();
-    return paged(call, runs, (page) => ({
-      total_count: runs.length,
-      workflow_runs: page.map((suite) => resources.workflowRun(suite)),
-    }));
+    return pagedUnder(call, 'workflow_runs', runs, (suite) => resources.workflowRun(suite));
   }
 
   const runOf = (call: RepositoryCall): Suite =>
@@ -62,10 +58,7 @@ export function actionsRoutes(
     'GET /actions/runs/:id/jobs': (call) => {
       const suite = runOf(call);
       const jobs = call.query.filter === 'all' ? suite.runs : latestRuns(suite);
-      return paged(call, jobs, (page) => ({
-        total_count: jobs.length,
-        jobs: page.map((job) => resources.job(job)),
-      }));
+      return pagedUnder(call, 'jobs', jobs, (job) => resources.job(job));
     },
     'GET /actions/jobs/:id': (call) => json(200, resources.job(jobOf(call))),
     'GET /actions/jobs/:id/logs': (call) => {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { USER } from '../../git/repository.js';
 import { json } from '../../http/exchange.js';
-import { bodyOf, commitOf, paged, type RepositoryCall, type Routes } from '../call.js';
+import { bodyOf, commitOf, paged, pagedUnder, type RepositoryCall, type Routes } from '../call.js';
 import type { CheckResources } from '../check-resources.js';
 import {
   type Checks,
@@ -83,17 +83,11 @@ export function checkRoutes(
       const runs = checks
         .suites(call.repository, await shaOf(call))
         .flatMap((suite) => (call.query.filter === 'all' ? suite.runs : latestRuns(suite)));
-      return paged(call, runs, (page) => ({
-        total_count: runs.length,
-        check_runs: page.map((run) => checkResources.checkRun(run)),
-      }));
+      return pagedUnder(call, 'check_runs', runs, (run) => checkResources.checkRun(run));
     },
     'GET /commits/*ref/check-suites': async (call) => {
       const suites = checks.suites(call.repository, await shaOf(call));
-      return paged(call, suites, (page) => ({
-        total_count: suites.length,
-        check_suites: page.map((suite) => checkResources.checkSuite(suite)),
-      }));
+      return pagedUnder(call, 'check_suites', suites, (suite) => checkResources.checkSuite(suite));
     },
   };
 }

@@ -1,18 +1,19 @@
 import * as z from 'zod';
-import { type Repository, USER } from '../../git/repository.js';
+import { USER } from '../../git/repository.js';
 import { json, type Reply } from '../../http/exchange.js';
 import { bodyOf, paged, type RepositoryCall, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
 import { type Feedback, maintainerFor, type Review } from '../feedback.js';
-import type { Comment, LabelEvent, Pull, Pulls } from '../pulls.js';
+import type { IssueResources, TimelineEvent } from '../issue-resources.js';
+import type { Comment, Pull, Pulls } from '../pulls.js';
 import { each, identity, type Resource, type Resources, timestamp } from '../resources.js';
 import { pullOf } from './pulls.js';
 
-const newComment = z.object({ body: z.string().min(1).max(65_536) });
+export const commentBody = z.object({ body: z.string().min(1).max(65_536) });
 const BASE_ROLES: Record<string, string> = { maintain: 'write', triage: 'read' };
 
-/** A label that was put straight into `pull.labels` counts as a maintainer's. */
-function labelEventsOf(pull: Pull): LabelEvent[] {
+function eventsOf(pull: Pull): TimelineEvent[] {
+  // A label that was put straight into `pull.labels` counts as a maintainer's.
   const unrecorded = pull.labels
     .filter((name) => !pull.labelEvents.some((event) => event.name === name))
     .map((name) => ({
@@ -21,43 +22,31 @@ function labelEventsOf(pull: Pull): LabelEvent[] {
       author: maintainerFor(pull),
       createdAt: pull.createdAt,
     }));
-  return [...unrecorded, ...pull.labelEvents];
+  const labels = [...unrecorded, ...pull.labelEvents].map(
+    ({ name: label, author: actor, ...rest }): TimelineEvent => ({
+      ...rest,
+      event: 'labeled',
+      actor,
+      label,
+    }),
+  );
+  const retargets = pull.retargetedAt.map(
+    (at): TimelineEvent => ({ id: at, event: 'base_ref_changed', actor: USER, createdAt: at }),
+  );
+  return [...labels, ...retargets].sort((a, b) => a.createdAt - b.createdAt);
 }
 
-/** One without a label's name is a change of the base branch. */
-function eventsOf(pull: Pull): (Omit<LabelEvent, 'name'> & { name?: string })[] {
-  const retargets = pull.retargetedAt.map((at) => ({ id: at, author: USER, createdAt: at }));
-  return [...labelEventsOf(pull), ...retargets].sort((a, b) => a.createdAt - b.createdAt);
-}
-
-export function feedbackRoutes(resources: Resources, pulls: Pulls, feedback: Feedback): Routes {
-  function written(repository: Repository, { id, author, body }: Comment): Resource {
-    const isCollaborator = repository.permissions.has(author.toLowerCase());
-    return {
-      ...identity(`comment ${id}`),
-      id,
-      user: resources.user(author),
-      body,
-      author_association: isCollaborator ? 'COLLABORATOR' : 'NONE',
-    };
-  }
-
-  function commentResource(pull: Pull, comment: Comment): Resource {
-    const api = resources.apiUrl(pull.repository);
-    return {
-      ...written(pull.repository, comment),
-      url: `${api}/issues/comments/${comment.id}`,
-      html_url: `${pull.url}#issuecomment-${comment.id}`,
-      issue_url: `${api}/issues/${pull.number}`,
-      ...each('created_at updated_at', timestamp(comment.createdAt)),
-    };
-  }
-
-  function onPull(pull: Pull, comment: Comment, anchor: string): Resource {
+export function feedbackRoutes(
+  resources: Resources,
+  issueResources: IssueResources,
+  pulls: Pulls,
+  feedback: Feedback,
+): Routes {
+  function reviewFields(pull: Pull, comment: Comment, anchor: string): Resource {
     const url = `${resources.apiUrl(pull.repository)}/pulls/${pull.number}`;
     const page = `${pull.url}#${anchor}${comment.id}`;
     return {
-      ...written(pull.repository, comment),
+      ...issueResources.authored(pull.repository, comment),
       html_url: page,
       pull_request_url: url,
       _links: { ...each('self html', { href: page }), pull_request: { href: url } },
@@ -66,7 +55,7 @@ export function feedbackRoutes(resources: Resources, pulls: Pulls, feedback: Fee
 
   function reviewComments(pull: Pull, review: Review): Resource[] {
     return review.comments.map(({ id, body, path, line }) => ({
-      ...onPull(pull, { ...review, id, body }, 'discussion_r'),
+      ...reviewFields(pull, { ...review, id, body }, 'discussion_r'),
       url: `${resources.apiUrl(pull.repository)}/pulls/comments/${id}`,
       pull_request_review_id: review.id,
       path,
@@ -84,7 +73,7 @@ export function feedbackRoutes(resources: Resources, pulls: Pulls, feedback: Fee
       .filter(({ comment }) => comment.createdAt >= since)
       .sort((a, b) => a.comment.id - b.comment.id);
     return paged(call, comments, (page) =>
-      page.map(({ pull, comment }) => commentResource(pull, comment)),
+      page.map(({ pull, comment }) => issueResources.comment(pull, comment)),
     );
   }
 
@@ -93,27 +82,18 @@ export function feedbackRoutes(resources: Resources, pulls: Pulls, feedback: Fee
     'GET /issues/:number/comments': (call) => commentsOn(call, [pullOf(pulls, call)]),
     'POST /issues/:number/comments': (call) => {
       const pull = pullOf(pulls, call);
-      const comment = feedback.addComment(pull, bodyOf(call, newComment).body, USER);
-      return json(201, commentResource(pull, comment));
+      const comment = feedback.addComment(pull, bodyOf(call, commentBody).body, USER);
+      return json(201, issueResources.comment(pull, comment));
     },
     'GET /issues/:number/events': (call) =>
       paged(call, eventsOf(pullOf(pulls, call)), (page) =>
-        page.map(({ id, name, author, createdAt }) => ({
-          ...identity(`event ${id}`),
-          id,
-          url: `${resources.apiUrl(call.repository)}/issues/events/${id}`,
-          event: name === undefined ? 'base_ref_changed' : 'labeled',
-          actor: resources.user(author),
-          ...(name !== undefined && { label: { name, color: 'ededed' } }),
-          created_at: timestamp(createdAt),
-          ...each('commit_id commit_url performed_via_github_app', null),
-        })),
+        page.map((event) => issueResources.event(call.repository, event)),
       ),
     'GET /pulls/:number/reviews': (call) => {
       const pull = pullOf(pulls, call);
       return paged(call, pull.reviews, (page) =>
         page.map((review) => ({
-          ...onPull(pull, review, 'pullrequestreview-'),
+          ...reviewFields(pull, review, 'pullrequestreview-'),
           state: review.state,
           commit_id: review.commit,
           submitted_at: timestamp(review.createdAt),

@@ -3,12 +3,12 @@ import type { Repositories } from '../../git/repositories.js';
 import { json, type Reply } from '../../http/exchange.js';
 import type { Context } from '../../settings.js';
 import { allows, canSee, notAccessible } from '../access.js';
-import { bodyOf, type Call, type Routes } from '../call.js';
+import { bodyOf, type Call, loginOf, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
+import type { Issue } from '../issues.js';
 import type { Merges } from '../merges.js';
 import type { Pull, Pulls } from '../pulls.js';
-import { pullIdentity } from '../resources.js';
-import { issueNode, loginOf } from './issues.js';
+import { pullIdentity, type Resource, timestamp } from '../resources.js';
 
 interface Field {
   name: string;
@@ -55,6 +55,27 @@ function idIn({ query, variables }: z.output<typeof operation>, field: Field): s
   const call = String.raw`\b${field.name}\s*\([^)]*?\b${field.argument}:\s*(?:\$(\w+)|"(.*?)")`;
   const [asked, variable = '', literal] = new RegExp(call).exec(query) ?? [];
   return asked && (literal ?? String(variables[variable]));
+}
+
+/** An issue as GraphQL gives it, with its newest 100 revisions first. */
+function issueNode({ title, body, createdAt, revisions }: Issue): Resource {
+  const last = revisions.at(-1);
+  const nodes = revisions
+    .toReversed()
+    .slice(0, 100)
+    .map(({ body, editor, editedAt, deletedAt }) => ({
+      editedAt: timestamp(editedAt),
+      deletedAt: deletedAt === undefined ? null : timestamp(deletedAt),
+      diff: deletedAt === undefined ? body : null,
+      editor: { login: editor },
+    }));
+  return {
+    title,
+    body,
+    createdAt: timestamp(createdAt),
+    lastEditedAt: last ? timestamp(last.editedAt) : null,
+    userContentEdits: { nodes },
+  };
 }
 
 /** GraphQL reports a refusal with status 200. */

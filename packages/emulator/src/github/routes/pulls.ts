@@ -75,8 +75,7 @@ export function pullRoutes(
 
   async function detail(pull: Pull): Promise<object> {
     const cached = cachedAnalysis(pull);
-    const computed =
-      cached.reads++ >= context.settings.mergeableNullReads && pull.state === 'open';
+    const computed = cached.reads++ >= context.settings.mergeableNullReads && pull.state === 'open';
     const { clean, commits, changes } = await cached.analysis;
     return {
       ...resources.pull(pull),

@@ -5,11 +5,17 @@ import type { Triggers } from '../../actions/triggers.js';
 import { type Workflow, WORKFLOWS } from '../../actions/workflow.js';
 import { json, type Reply } from '../../http/exchange.js';
 import type { Context } from '../../settings.js';
-import { bodyOf, paged, type RepositoryCall, type Routes } from '../call.js';
+import { bodyOf, loginOf, pagedUnder, type RepositoryCall, type Routes } from '../call.js';
 import { archiveOf, type Downloads } from '../downloads.js';
 import { refuse } from '../errors.js';
-import { each, identity, type Resource, type Resources, timestamp } from '../resources.js';
-import { loginOf } from './issues.js';
+import {
+  each,
+  identity,
+  type Resource,
+  type Resources,
+  timestamp,
+  workflowId,
+} from '../resources.js';
 
 const dispatchBody = z.object({
   ref: z.string(),
@@ -18,12 +24,6 @@ const dispatchBody = z.object({
 });
 
 const DATES = each('created_at updated_at', timestamp(0));
-
-export const workflowId = (file: string): number => identity(`workflow file ${file}`).id;
-
-function listOf(call: RepositoryCall, key: string, items: Resource[]): Reply {
-  return paged(call, items, (page) => ({ total_count: items.length, [key]: page }));
-}
 
 /** What only a workflow that is really run here has: dispatches, artifacts, secrets, variables. */
 export function workflowRoutes(
@@ -75,7 +75,7 @@ export function workflowRoutes(
 
   function artifactList(call: RepositoryCall, artifacts: Artifact[]): Reply {
     const named = artifacts.filter(({ name }) => name === (call.query.name ?? name));
-    return listOf(call, 'artifacts', named.reverse().map(artifactResource));
+    return pagedUnder(call, 'artifacts', named.reverse(), artifactResource);
   }
 
   const secretsOf = (call: RepositoryCall, secrets = call.repository.secrets): Resource[] =>
@@ -88,11 +88,7 @@ export function workflowRoutes(
   return {
     'GET /actions/workflows': async (call) => {
       const all = await triggers.workflows(call.repository);
-      return listOf(
-        call,
-        'workflows',
-        all.map((one) => workflowResource(call, one)),
-      );
+      return pagedUnder(call, 'workflows', all, (one) => workflowResource(call, one));
     },
     'GET /actions/workflows/:id': async (call) =>
       json(200, workflowResource(call, await workflowOf(call))),
@@ -134,14 +130,14 @@ export function workflowRoutes(
       if (artifact.expiresAt <= context.now()) refuse(410, 'Artifact has expired');
       return downloads.toArtifact(artifact);
     },
-    'GET /actions/secrets': (call) => listOf(call, 'secrets', secretsOf(call)),
+    'GET /actions/secrets': (call) => pagedUnder(call, 'secrets', secretsOf(call)),
     'GET /actions/secrets/:name': (call) => oneOf(call, secretsOf(call)),
-    'GET /actions/organization-secrets': (call) => listOf(call, 'secrets', []),
+    'GET /actions/organization-secrets': (call) => pagedUnder(call, 'secrets', []),
     'GET /environments/:name/secrets': (call) => {
       const secrets = call.repository.environmentSecrets[call.param('name')] ?? refuse(404);
-      return listOf(call, 'secrets', secretsOf(call, secrets));
+      return pagedUnder(call, 'secrets', secretsOf(call, secrets));
     },
-    'GET /actions/variables': (call) => listOf(call, 'variables', variablesOf(call)),
+    'GET /actions/variables': (call) => pagedUnder(call, 'variables', variablesOf(call)),
     'GET /actions/variables/:name': (call) => oneOf(call, variablesOf(call)),
   };
 }
