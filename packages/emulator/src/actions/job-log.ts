@@ -3,6 +3,8 @@ import type { WorkflowJob } from './records.js';
 /** A job's log, which hides its secrets as the runner does. */
 export class JobLog {
   private readonly masks = new Set<string>();
+  /** After `::stop-commands::`, the only command that is obeyed, and it resumes the others. */
+  private resumeToken?: string;
 
   constructor(private readonly job: WorkflowJob) {}
 
@@ -27,7 +29,10 @@ export class JobLog {
 
   /** A line that a step printed, which may be a workflow command. */
   printed(line: string): void {
-    const [, command, value = ''] = /^\s*::([\w-]+)(?: .*?)?::(.*)$/.exec(line) ?? [];
+    const [, name, value = ''] = /^\s*::([\w-]+)(?: .*?)?::(.*)$/.exec(line) ?? [];
+    const command = this.resumeToken === undefined ? name : undefined;
+    if (name === this.resumeToken) this.resumeToken = undefined;
+    if (command === 'stop-commands') this.resumeToken = value;
     if (command === 'add-mask') return this.hide(value);
     this.job.output += `${line}\n`;
     if (command === 'error') return this.error(value);

@@ -58,7 +58,7 @@ export class IssueResources {
     };
   }
 
-  comment(issue: Issue | Pull, comment: Comment & { updatedAt?: number }): Resource {
+  comment(issue: Issue | Pull, comment: Comment): Resource {
     const api = this.resources.apiUrl(issue.repository);
     return {
       ...this.authored(issue.repository, comment),

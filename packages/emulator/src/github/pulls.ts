@@ -11,9 +11,10 @@ export interface Comment {
   author: string;
   body: string;
   createdAt: number;
+  updatedAt?: number;
 }
 
-export type LabelEvent = Omit<Comment, 'body'> & { name: string };
+export type LabelEvent = Omit<Comment, 'body' | 'updatedAt'> & { name: string };
 
 /** The live record of a pull request: a change to it shows in the next reply. */
 export interface Pull {

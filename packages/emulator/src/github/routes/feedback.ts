@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { USER } from '../../git/repository.js';
 import { json, type Reply } from '../../http/exchange.js';
-import { bodyOf, paged, type RepositoryCall, type Routes } from '../call.js';
+import { bodyOf, loginOf, paged, type RepositoryCall, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
 import { type Feedback, maintainerFor, type Review } from '../feedback.js';
 import type { IssueResources, TimelineEvent } from '../issue-resources.js';
+import type { Issue } from '../issues.js';
 import type { Comment, Pull, Pulls } from '../pulls.js';
 import { each, identity, type Resource, type Resources, timestamp } from '../resources.js';
 import { pullOf } from './pulls.js';
@@ -66,23 +67,26 @@ export function feedbackRoutes(
     }));
   }
 
-  function commentsOn(call: RepositoryCall, all: Pull[]): Reply {
+  function commentsOn(call: RepositoryCall, all: (Issue | Pull)[]): Reply {
     const since = call.query.since ? Date.parse(call.query.since) : 0;
     const comments = all
-      .flatMap((pull) => pull.comments.map((comment) => ({ pull, comment })))
-      .filter(({ comment }) => comment.createdAt >= since)
-      .sort((a, b) => a.comment.id - b.comment.id);
+      .flatMap((issue) => issue.comments.map((comment: Comment) => ({ issue, comment })))
+      .filter(({ comment }) => (comment.updatedAt ?? comment.createdAt) >= since)
+      .sort((a, b) => a.comment.createdAt - b.comment.createdAt || a.comment.id - b.comment.id);
     return paged(call, comments, (page) =>
-      page.map(({ pull, comment }) => issueResources.comment(pull, comment)),
+      page.map(({ issue, comment }) => issueResources.comment(issue, comment)),
     );
   }
 
   return {
-    'GET /issues/comments': (call) => commentsOn(call, pulls.of(call.repository)),
+    'GET /issues/comments': (call) => {
+      const issues = pulls.issues.of(call.repository).filter(({ deleted }) => !deleted);
+      return commentsOn(call, [...issues, ...pulls.of(call.repository)]);
+    },
     'GET /issues/:number/comments': (call) => commentsOn(call, [pullOf(pulls, call)]),
     'POST /issues/:number/comments': (call) => {
       const pull = pullOf(pulls, call);
-      const comment = feedback.addComment(pull, bodyOf(call, commentBody).body, USER);
+      const comment = feedback.addComment(pull, bodyOf(call, commentBody).body, loginOf(call));
       return json(201, issueResources.comment(pull, comment));
     },
     'GET /issues/:number/events': (call) =>
