@@ -52,4 +52,4 @@ export {
 export { type TokenAccess, TokenAccessHandler } from './repositories/token-access.js';
 export { type BranchRules, BranchRulesHandler, type MergeMethod } from './rules/branch-rules.js';
 export { type PullFile, type PullView, ViewPullHandler } from './view/view.js';
-export { type DispatchedRun, type RunTrouble, WorkflowApi } from './workflows/workflow-api.js';
+export { type DispatchedRun, type RunFailure, WorkflowApi } from './workflows/workflow-api.js';

@@ -6,9 +6,8 @@ export {
   ENVIRONMENT_LINES,
   installSteps,
   SANDBOX_STEP,
-  SESSION_WORKFLOW_FILE,
-  SESSION_WORKFLOW_PATH,
-} from './actions/workflow.js';
+} from './actions/workflow-steps.js';
+export { SESSION_WORKFLOW_FILE, SESSION_WORKFLOW_PATH } from './actions/workflow.js';
 export { newSecret, sameSecret } from './api/keys.js';
 export {
   isPageRunning,

@@ -10,7 +10,7 @@ export {
   TOKEN_SECRET,
 } from './actions/names.js';
 export { actionsNeeds } from './actions/needs.js';
-export { readRunWorkflow } from './actions/run-workflow.js';
+export { readRunWorkflow, type RunWorkflowSettings } from './actions/run-workflow.js';
 export { connectionsOf, optionsOf } from './conflicts.js';
 export { connectGitHubOptional } from './github.js';
 export { connectJulesOptional, findAgentChoice, findJulesKey } from './jules.js';

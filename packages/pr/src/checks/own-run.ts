@@ -25,8 +25,8 @@ export function ownRunOf(env: Environment): OwnRun | undefined {
 }
 
 /**
- * Which of `runs` this program is. Other jobs of its workflow run still count. `GITHUB_JOB` is a
- * job's key, which is its check's name only if it has no `name`; the runner tells the rest apart.
+ * The check runs of the job that this program runs in, without the other jobs of its workflow run.
+ * It goes by the runner first, since `GITHUB_JOB` is the check's name only if the job has no `name`.
  */
 export async function findOwnJobs(
   api: RepositoryApi,

@@ -17,7 +17,7 @@ export async function secretNames(
       return { data: data.secrets.map(({ name }) => name), headers };
     });
   const own = await namesIn(rest.actions.listRepoSecrets).catch(ignoreInaccessible);
-  // A repository need have neither an organization nor that environment.
+  // The repository may have no organization, or no such environment.
   const others = await Promise.all([
     namesIn(rest.actions.listRepoOrganizationSecrets).catch(() => []),
     namesIn((request) =>
@@ -28,8 +28,8 @@ export async function secretNames(
 }
 
 /**
- * Which of the writes that a whole run makes are refused. GitHub lists no fine-grained token's
- * rights, so each write is sent with empty fields: it can only be refused, or found invalid.
+ * Which of the writes that a whole run makes are refused. GitHub does not list a fine-grained
+ * token's permissions, so each write is sent with empty fields, which makes it change nothing.
  */
 export async function refusedWrites(
   { octokit: { rest }, scope }: RepositoryApi,
@@ -52,7 +52,7 @@ export async function refusedWrites(
   return refused;
 }
 
-/** Only a classic token shows this. */
+/** False for all but a classic token, since only that shows its scopes. */
 export async function mayPushWorkflows({ octokit, scope }: RepositoryApi): Promise<boolean> {
   const { headers } = await octokit.rest.repos.get(scope);
   return headers['x-oauth-scopes']?.split(/,\s*/).includes('workflow') ?? false;

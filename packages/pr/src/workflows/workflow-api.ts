@@ -24,9 +24,9 @@ export interface DispatchedRun {
   conclusion?: string | undefined;
 }
 
-export interface RunTrouble {
+export interface RunFailure {
   failedStep?: string | undefined;
-  /** The runner's own words. Absent where the credentials cannot read check runs. */
+  /** The job's error annotations. Absent where the credentials cannot read check runs. */
   notes?: string[] | undefined;
 }
 
@@ -65,7 +65,7 @@ export class WorkflowApi {
     return (await octokit.actions.getWorkflow(request).catch(ignoreMissing))?.data.state;
   }
 
-  /** The run's id. Undefined if a run may have started, but no reply says which. */
+  /** The run's id. Undefined if the reply was lost or has no id, though a run may have started. */
   async dispatch(ref: string, inputs: Record<string, string>): Promise<number | undefined> {
     const { octokit, scope } = this.api;
     const request = { ...scope, workflow_id: this.file, ref, inputs, return_run_details: true };
@@ -78,7 +78,7 @@ export class WorkflowApi {
     }
   }
 
-  /** The newest page. While nothing on it changes, a read is free of the rate limit. */
+  /** The newest page. While nothing on it changes, a read does not count against the rate limit. */
   async newestRuns(): Promise<DispatchedRun[]> {
     return (await this.#page({})).runs;
   }
@@ -138,7 +138,7 @@ export class WorkflowApi {
   }
 
   /** Why a run did not succeed, as far as GitHub tells. */
-  async troubleOf(id: number): Promise<RunTrouble> {
+  async failureOf(id: number): Promise<RunFailure> {
     const { octokit, scope } = this.api;
     const listed = await octokit.actions
       .listJobsForWorkflowRun({ ...scope, run_id: id })

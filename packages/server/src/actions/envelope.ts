@@ -10,15 +10,15 @@ const TAG_BYTES = 16;
 export const MAX_ENVELOPE_BYTES = 256 * 1024 ** 2;
 
 export type Files = Record<string, Buffer | undefined>;
-/** Signed with the content, so that neither can pass for the other. */
+/** Authenticated with the content, so that a request cannot be taken for a result. */
 type Kind = 'request' | 'result';
 
 export const newKey = (): string => randomBytes(32).toString('hex');
 
-export function zip(files: Files, isPacked: (name: string) => boolean = () => false): Buffer {
+export function zip(files: Files, isCompressed: (name: string) => boolean = () => false): Buffer {
   const entries: Zippable = {};
   for (const [name, bytes] of Object.entries(files))
-    if (bytes) entries[name] = [bytes, { level: isPacked(name) ? 0 : 6 }];
+    if (bytes) entries[name] = [bytes, { level: isCompressed(name) ? 0 : 6 }];
   return Buffer.from(zipSync(entries));
 }
 

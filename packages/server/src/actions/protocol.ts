@@ -7,7 +7,7 @@ import { CheckoutSchema, SessionSchema, UsageSchema } from '../session/state.js'
 import { IdentitySchema } from '../setup/settings.js';
 import { decrypt, encrypt } from './envelope.js';
 
-/** The server and the workflow's package are upgraded apart, so each checks the other's. */
+/** The server and the workflow's package are upgraded separately, so each checks this. */
 const FORMAT = 1;
 
 export const requestRefOf = (turn: string): string => `refs/jules-kit/turns/${turn}`;
@@ -25,7 +25,7 @@ const RequestSchema = z.object({
   interrupted: z.boolean(),
   pull: z.object({ state: z.enum(['open', 'closed', 'merged']), baseRef: z.string() }).optional(),
   identity: IdentitySchema,
-  /** The key, and the address that it goes to, are the repository's. */
+  /** The key and its address come from the repository's settings, never from a dispatch. */
   agent: AgentSettingsSchema.omit({ apiKey: true, baseUrl: true }),
   needsBaseUrl: z.boolean(),
 });
@@ -43,7 +43,7 @@ const OBSTACLES = [
     retryAfterMs: z.number().optional(),
   }),
   z.object({ type: z.literal('crashed'), reason }),
-  // No key or login of the server's can stand in for the job's.
+  // `blame` for a key or a login is dropped, since the server cannot replace those of a job.
   z.object({
     type: z.literal('failed'),
     reason,
@@ -82,7 +82,7 @@ const CommandSchema = z.object({
   exitCode: z.number().optional(),
 });
 
-/** A job cannot speak for the user, or end a session. */
+/** A job may not report a user's message, or the end of a session. */
 const ActivitiesSchema = z.array(
   z.object({
     body: z.object({
@@ -112,7 +112,7 @@ const ResultSchema = z.object({
   conversation: SessionSchema.shape.conversation,
   checkout: CheckoutSchema.extend({ baseTip: commit, remoteTip: commit.optional() }).optional(),
   baseMerged: z.boolean().default(false),
-  /** That the work was saved with. */
+  /** The commit message of the work. */
   message: z.string().optional(),
   test: z.object({ ending: TestEndingSchema, activities: ActivitiesSchema }).optional(),
 });

@@ -9,7 +9,7 @@ import type { JobResult } from './protocol.js';
 
 export interface Received {
   ending: TurnEnding;
-  /** What the session is to learn of the turn. */
+  /** To be applied to the session. */
   events: ProgressEvent[];
 }
 

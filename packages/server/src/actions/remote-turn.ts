@@ -11,48 +11,53 @@ import {
 import { FileRef } from '@jules-kit/git/internal';
 import type { DispatchedRun, WorkflowApi } from '@jules-kit/pr';
 import { progress } from '../session/activities.js';
-import type { Obstacle, TestEnding } from '../session/events.js';
 import type { Dispatched } from '../session/state.js';
 import { NEEDS_REPOSITORY } from '../setup/sources.js';
 import { planCheckout } from '../turn/checkout.js';
 import { REPORT_MS } from '../turn/commands.js';
 import { type Job, reasonOf } from '../turn/job.js';
 import type { TurnResult } from '../turn/turn.js';
-import { MAX_ENVELOPE_BYTES, newKey, unzip } from './envelope.js';
-import { type JobResult, readResult, requestRefOf, writeRequest } from './protocol.js';
-import { type Received, receiveResult } from './receive.js';
+import { collectResult, emptyResult, jobLost } from './collect.js';
+import { newKey } from './envelope.js';
+import { requestRefOf, writeRequest } from './protocol.js';
 import { requestOf } from './request.js';
 import type { RunWatcher } from './run-watcher.js';
-import { troubleText } from './trouble.js';
-import { RESULT_ARTIFACT, RESULT_FILE, runTitleOf } from './workflow.js';
+import { runTitleOf } from './workflow.js';
 
-/** GitHub takes 65,535 characters of inputs in all. */
-const MAX_INLINE = 60_000;
+/** As base64 that is 60,000 characters, and GitHub takes 65,535 for all inputs together. */
+const MAX_INLINE_BYTES = 45_000;
 const MAX_SENDS = 3;
 const HOUR_MS = 3_600_000;
-/** In units of GitHub's pace: how long a run may take to be listed, and between polls of a cancel. */
+/** How long a new run may take to be listed, in multiples of `paceMs`. */
 const LIST_LAG = 60;
+/** The pause between polls of a cancelled run, in multiples of `paceMs`. */
 const CANCEL_POLL = 2;
 const CANCEL_POLLS = 5;
 /** Less than a client waits for the reply to its `:archive`. */
 const CANCEL_MS = 25_000;
 
-export interface Connection {
+/** What the turns in one repository share. */
+export interface RepositoryConnection {
   watcher: RunWatcher;
+  /** The unit of all pauses. By default a second. */
   paceMs: number;
   open: (signal: AbortSignal) => Promise<WorkflowApi>;
   /** Bounds how many results are unpacked and checked at once. */
   limit: <Value>(work: () => Promise<Value>) => Promise<Value>;
 }
 
-const lost = (reason: string): Obstacle => ({ type: 'job_lost', reason });
-const NOTHING = { events: [], activities: [] };
+type RunEnd = DispatchedRun | 'deleted' | 'never_started';
 
-/** One turn as a dispatched job. The session's `dispatched` lets a later server take it up. */
+const LOST_REASONS = {
+  deleted: "The job's run was deleted.",
+  never_started: `GitHub started no run for ${MAX_SENDS} dispatches, and answered none.`,
+};
+
+/** One turn as a dispatched job. It is recorded in the session, so a restarted server can resume it. */
 export class RemoteTurn {
   constructor(
     private readonly job: Job,
-    private readonly connection: Connection,
+    private readonly connection: RepositoryConnection,
   ) {}
 
   async run(interrupted: boolean): Promise<TurnResult> {
@@ -62,7 +67,7 @@ export class RemoteTurn {
         await this.connection.watcher.during(() => this.#follow(interrupted)),
       );
     } catch (error) {
-      // When the server ends, the job goes on.
+      // A server that shuts down leaves the job running, for the next server to collect.
       const isStopped = signal.aborted && (stored.state.archived || !abandoned.aborted);
       const run = isStopped ? await this.#stop({ waits: true }) : undefined;
       if (run) return this.#finish(run);
@@ -75,14 +80,14 @@ export class RemoteTurn {
     await this.#stop({ waits: false });
   }
 
-  /** Gives the cancelled run, if it ends soon. */
+  /** Cancels the run. With `waits`, gives that run if it ends within `CANCEL_MS`. */
   async #stop({ waits }: { waits: boolean }): Promise<DispatchedRun | undefined> {
     const { stored, clock, abandoned } = this.job;
     const sent = stored.state.dispatched;
     if (!sent) return undefined;
     const limit = new Deadline(CANCEL_MS);
     try {
-      this.#note({ isCancelled: true });
+      this.#update({ isCancelled: true });
       const api = await this.connection.open(limit.signal);
       const pause = (): Promise<void> =>
         clock.sleep(CANCEL_POLL * this.connection.paceMs, limit.signal);
@@ -90,14 +95,14 @@ export class RemoteTurn {
       // A dispatch that was cut off may have started a run, which takes a moment to be listed.
       for (let polls = 0; !id && polls < CANCEL_POLLS; polls++) {
         await pause();
-        id = this.#ours(await api.newestRuns())[0]?.id;
+        id = this.#runsOfTurn(await api.newestRuns())[0]?.id;
       }
       if (id) await api.cancel(id);
-      // The job has read it by now, or never will.
+      // The job has read its request by now, or never will.
       await this.#removeRequest(sent, limit.signal);
-      this.#note({ hasRef: false });
-      // A deleted session has no use for the work.
+      this.#update({ hasRef: false });
       if (!id || !waits) return undefined;
+      // A deleted session has no use for the work.
       while (!abandoned.aborted) {
         const run = await api.run(id);
         if (!run || run.conclusion) return run;
@@ -112,19 +117,19 @@ export class RemoteTurn {
     return undefined;
   }
 
-  get #sent(): Dispatched {
+  get #dispatched(): Dispatched {
     const { dispatched } = this.job.stored.state;
     if (!dispatched) throw invalid('No job was dispatched.');
     return dispatched;
   }
 
-  #note(changes: Partial<Dispatched>): void {
-    this.job.emit({ type: 'dispatched', dispatched: { ...this.#sent, ...changes } });
+  #update(changes: Partial<Dispatched>): void {
+    this.job.emit({ type: 'dispatched', dispatched: { ...this.#dispatched, ...changes } });
   }
 
-  /** Oldest first. There are two only if a dispatch that seemed lost was not. */
-  #ours(runs: DispatchedRun[]): DispatchedRun[] {
-    const title = runTitleOf(this.#sent.turn);
+  /** Oldest first. There are several only if a dispatch was sent again and both started a run. */
+  #runsOfTurn(runs: DispatchedRun[]): DispatchedRun[] {
+    const title = runTitleOf(this.#dispatched.turn);
     return runs.filter((run) => run.title === title).sort((a, b) => a.id - b.id);
   }
 
@@ -167,23 +172,23 @@ export class RemoteTurn {
       sends: 0,
     };
     const envelope = writeRequest(await requestOf(job, plan, interrupted), key);
-    const hasRef = envelope.length > (MAX_INLINE * 3) / 4;
+    const hasRef = envelope.length > MAX_INLINE_BYTES;
     const { branch, baseBranch = source.startingBranch } = plan;
     const sent = { turn, key, interrupted, repo, branch, baseBranch, taken, hasRef };
-    // Stored first, so that no kill leaves a ref or a job that nobody knows of.
+    // Stored first, so that a kill cannot leave an unrecorded ref or job.
     job.emit({
       type: 'dispatched',
       dispatched: { ...sent, sends: sends + 1, sentAt: clock.now() },
     });
     try {
-      if (hasRef) await (await this.#requestRef(this.#sent, signal)).write(envelope);
+      if (hasRef) await (await this.#requestRef(this.#dispatched, signal)).write(envelope);
       const request = hasRef ? '' : envelope.toString('base64');
       const runId = await api.dispatch(defaultBranch, { turn, key, request });
-      this.#note({ runId, sentAt: clock.now() });
+      this.#update({ runId, sentAt: clock.now() });
     } catch (error) {
       if (signal.aborted) throw error;
-      // It was refused, so it started nothing.
-      if (!earlier) await this.#removeRequest(this.#sent, signal);
+      // The dispatch was refused, so it started nothing.
+      if (!earlier) await this.#removeRequest(this.#dispatched, signal);
       job.emit({ type: 'dispatched', dispatched: earlier });
       if (!isKitError(error, 'AUTH_FAILED')) throw error;
       const suggestion = 'Sessions on Actions need write access to Actions and to contents.';
@@ -191,39 +196,39 @@ export class RemoteTurn {
     }
   }
 
-  /** Its run as the next poll shows it. A dispatch that has left no run is sent again. */
-  async #poll(api: WorkflowApi): Promise<DispatchedRun | 'deleted' | 'never_started' | undefined> {
+  /** The turn's run at the next poll. A dispatch that has left no run is sent again. */
+  async #poll(api: WorkflowApi): Promise<RunEnd | undefined> {
     const { clock, signal } = this.job;
-    let ours = this.#ours(await this.connection.watcher.next(signal));
-    const { runId, sentAt, sends, interrupted } = this.#sent;
+    let runs = this.#runsOfTurn(await this.connection.watcher.next(signal));
+    const { runId, sentAt, sends, interrupted } = this.#dispatched;
     const isOverdue = clock.now() - sentAt > LIST_LAG * this.connection.paceMs;
-    if (!runId && ours.length === 0 && isOverdue) {
+    if (!runId && runs.length === 0 && isOverdue) {
       // The hour allows for a clock that differs from GitHub's.
-      ours = this.#ours(await api.runsSince(sentAt - HOUR_MS));
-      if (ours.length === 0 && sends >= MAX_SENDS) return 'never_started';
-      if (ours.length === 0) await this.#dispatch(api, interrupted);
+      runs = this.#runsOfTurn(await api.runsSince(sentAt - HOUR_MS));
+      if (runs.length === 0 && sends >= MAX_SENDS) return 'never_started';
+      if (runs.length === 0) await this.#dispatch(api, interrupted);
     }
-    const id = Math.min(runId ?? Infinity, ours[0]?.id ?? Infinity);
+    const id = Math.min(runId ?? Infinity, runs[0]?.id ?? Infinity);
     if (id === Infinity) return undefined;
-    const open = ours.filter((run) => !run.conclusion).map((run) => run.id);
+    const open = runs.filter((run) => !run.conclusion).map((run) => run.id);
     for (const other of new Set([...open, runId ?? id])) if (other !== id) await api.cancel(other);
-    if (id !== runId) this.#note({ runId: id });
-    const listed = ours.find((run) => run.id === id);
+    if (id !== runId) this.#update({ runId: id });
+    const listed = runs.find((run) => run.id === id);
     if (listed || !isOverdue) return listed;
     // Newer runs have pushed it off the page.
     return (await api.run(id)) ?? 'deleted';
   }
 
-  /** Resolves when the job has ended. GitHub being down does not stop a job, so that is waited out. */
-  async #follow(interrupted: boolean): Promise<DispatchedRun | 'deleted' | 'never_started'> {
+  /** Resolves when the job has ended. An outage of the API does not stop a job, so polling continues. */
+  async #follow(interrupted: boolean): Promise<RunEnd> {
     const { job } = this;
     const { stored, clock, signal } = job;
     const api = await this.connection.open(signal);
     if (!stored.state.dispatched) await this.#dispatch(api, interrupted);
-    let told = { text: '', at: clock.now() };
+    let reported = { text: '', at: clock.now() };
     let answeredAt = clock.now();
     for (;;) {
-      let text = told.text;
+      let text = reported.text;
       try {
         const run = await this.#poll(api);
         if (typeof run === 'string' || run?.conclusion) return run;
@@ -236,68 +241,22 @@ export class RemoteTurn {
         if (signal.aborted || !failure.recoverable || isTooLong) throw error;
         text = `The job cannot be read for now (${failure.code})`;
       }
-      if (!text || (text === told.text && clock.now() - told.at < REPORT_MS)) continue;
-      told = { text, at: clock.now() };
+      if (!text || (text === reported.text && clock.now() - reported.at < REPORT_MS)) continue;
+      reported = { text, at: clock.now() };
       job.record(progress(text));
     }
   }
 
-  async #finish(run: DispatchedRun | 'deleted' | 'never_started'): Promise<TurnResult> {
-    const sent = this.#sent;
-    const reasons = {
-      deleted: "The job's run was deleted.",
-      never_started: `GitHub started no run for ${MAX_SENDS} dispatches, and answered none.`,
-    };
+  async #finish(run: RunEnd): Promise<TurnResult> {
+    const { job, connection } = this;
+    const sent = this.#dispatched;
     const result =
       typeof run === 'string'
-        ? this.#without(lost(reasons[run]))
-        : await this.connection.limit(() => this.#collect(run, sent));
-    await this.#removeRequest(sent, this.job.abandoned);
+        ? emptyResult(job, jobLost(LOST_REASONS[run]))
+        : await connection.limit(async () =>
+            collectResult(job, await connection.open(job.abandoned), run, sent),
+          );
+    await this.#removeRequest(sent, job.abandoned);
     return result;
-  }
-
-  /** A turn that brought nothing back leaves the session as it was. */
-  #without(ending: Obstacle): TurnResult {
-    return { ending, unsaved: this.#wasUnsaved, report: NOTHING };
-  }
-
-  get #wasUnsaved(): boolean {
-    return this.job.stored.state.checkout?.isSaved === false;
-  }
-
-  async #collect(run: DispatchedRun, sent: Dispatched): Promise<TurnResult> {
-    const { job } = this;
-    const api = await this.connection.open(job.abandoned);
-    const cutOff = async (): Promise<Obstacle> =>
-      sent.isCancelled && run.conclusion === 'cancelled'
-        ? { type: 'interrupted' }
-        : lost(troubleText(run, run.conclusion === 'success' ? {} : await api.troubleOf(run.id)));
-    let result: JobResult | undefined;
-    let received: Received | undefined;
-    try {
-      const archive = await api.artifact(run.id, RESULT_ARTIFACT, MAX_ENVELOPE_BYTES);
-      result = archive && readResult(unzip(archive)[RESULT_FILE] ?? Buffer.of(), sent.key);
-      received = result && (await receiveResult(job, sent, result));
-    } catch (error) {
-      const failure = toFailure(error);
-      const isTheResult = isKitError(error, 'VALIDATION', 'BAD_BUNDLE', 'TOO_LARGE', 'GIT_FAILED');
-      // Anything else is ours to put right, and the result can be collected after that.
-      if (job.abandoned.aborted || !isTheResult) throw error;
-      return this.#without(lost(`The result of ${run.url} was refused. ${reasonOf(failure)}`));
-    }
-    if (!result || !received) return this.#without(await cutOff());
-    if (result.wasRateLimited) job.onRateLimit();
-    const { unsaved, activities, test } = result;
-    const { ending, events } = received;
-    const testEnding: TestEnding =
-      test?.ending.type === 'interrupted'
-        ? await cutOff()
-        : (test?.ending ?? lost(`The job did not test its work: ${run.url}`));
-    return {
-      ending: ending.type === 'interrupted' ? await cutOff() : ending,
-      unsaved: result.checkout ? unsaved : this.#wasUnsaved,
-      report: { events, activities },
-      tested: { ending: testEnding, activities: test?.activities ?? [] },
-    };
   }
 }

@@ -5,7 +5,7 @@ import type { Job } from '../turn/job.js';
 import { recapOf } from '../turn/prompt.js';
 import type { JobRequest } from './protocol.js';
 
-/** A job starts with no checkout, so a merge of the base that the last one left is begun again. */
+/** A job starts with no checkout, so an unfinished merge of the base has to start again. */
 function copyForJob(session: Session): Session {
   const { checkout, inputs, taken } = session;
   const hasOpenMerge = checkout?.merge?.commit === checkout?.baseTip && checkout?.isSaved === false;

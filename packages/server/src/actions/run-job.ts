@@ -61,7 +61,7 @@ async function setupOf(request: JobRequest, options: SessionJobOptions): Promise
       'Set the repository variable JULES_AGENT_BASE_URL. A job sends its key to no address that a dispatch names.',
     );
   }
-  // Unconfined, the agent could read the key from this process.
+  // Without the sandbox, the agent could read the key from this process.
   const sandbox = { ...given.sandbox, sandbox: true };
   const settings = validate(SessionSettingsSchema, {
     ...given,
@@ -99,10 +99,11 @@ async function perform(request: JobRequest, options: SessionJobOptions): Promise
     return effects;
   };
   let reported = 0;
-  const newActivities = (): NewActivity[] =>
-    stored.log.read(
-      [...stored.log.times.keys()].slice(reported, (reported = stored.log.times.length)),
-    );
+  const newActivities = (): NewActivity[] => {
+    const indexes = [...stored.log.times.keys()].slice(reported);
+    reported += indexes.length;
+    return stored.log.read(indexes);
+  };
   const job: Job = {
     stored,
     setup,
@@ -139,7 +140,10 @@ async function perform(request: JobRequest, options: SessionJobOptions): Promise
   return Object.assign(result, { test: { ending, activities: newActivities() } });
 }
 
-/** Runs the turn that a job was dispatched for. It throws only what holds none of the session's text. */
+/**
+ * Runs the turn that a job was dispatched for. The job's log is public, so an error that
+ * could quote the session goes into the encrypted result, and is not thrown.
+ */
 export async function runJob(options: SessionJobOptions): Promise<void> {
   const { eventPath, repo, github, output, signal } = options;
   const event = z

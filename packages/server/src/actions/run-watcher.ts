@@ -1,10 +1,10 @@
 import { abortable, type Clock } from '@jules-kit/core';
 import type { DispatchedRun, WorkflowApi } from '@jules-kit/pr';
 
-/** In units of GitHub's pace, which is a second. */
-const POLL = { least: 2, perRun: 0.3, most: 20 };
+/** The pause between polls, in multiples of `paceMs`. */
+const POLL = { min: 2, perRun: 0.3, max: 20 };
 
-/** One poll of a repository's runs serves all of its sessions, and slows down as they grow. */
+/** One poll of a repository's runs serves all of its sessions, and is less frequent the more there are. */
 export class RunWatcher {
   #watching = 0;
   #poll: { runs: Promise<DispatchedRun[]>; stop: AbortController } | undefined;
@@ -15,7 +15,7 @@ export class RunWatcher {
     private readonly paceMs: number,
   ) {}
 
-  /** Call `next` only inside this. */
+  /** Counts `work` as a watcher while it runs. Call `next` only from inside it. */
   async during<Value>(work: () => Promise<Value>): Promise<Value> {
     this.#watching++;
     try {
@@ -38,7 +38,7 @@ export class RunWatcher {
   }
 
   async #read(stop: AbortController): Promise<DispatchedRun[]> {
-    const units = Math.min(POLL.least + POLL.perRun * this.#watching, POLL.most);
+    const units = Math.min(POLL.min + POLL.perRun * this.#watching, POLL.max);
     try {
       await this.clock.sleep(units * this.paceMs, stop.signal);
       return await (await this.open(stop.signal)).newestRuns();

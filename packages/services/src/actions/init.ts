@@ -39,7 +39,7 @@ export interface ActionsInitOptions {
   cwd?: string;
   /** What is copied into the repository where no package is named. */
   build?: Build;
-  /** The user's own. Its key is never written. */
+  /** The user's own agent. Its key is never written. */
   agent?: AgentSettings;
 }
 
@@ -52,7 +52,7 @@ export interface ActionsInitData {
 
 type Input = z.output<typeof ActionsInitSchema>;
 
-/** What the user has set for one agent does not pass to another. */
+/** The user's settings apply only if they are for the chosen agent. */
 function agentOf(input: Input, own: AgentSettings | undefined): AgentSettings {
   const chosen = input.agent && input.agent !== own?.agent ? { agent: input.agent } : own;
   if (!chosen) throw invalid('No coding agent is chosen.', 'Give --agent, or run "jules init".');

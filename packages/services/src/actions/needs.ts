@@ -8,7 +8,7 @@ export interface ActionsNeeds {
   variables: { name: string; value: string }[];
   /** Of the token that the run has, as GitHub's settings name them. */
   permissions: string[];
-  /** Absent, like that secret, where only sessions run on Actions. */
+  /** Absent where only sessions run on Actions, which also need no token. */
   label?: string;
 }
 

@@ -31,7 +31,7 @@ export const RunWorkflowSchema = z.object({
     .default(false)
     .describe('Each plan waits for approval on its issue'),
   cron: CronSchema.default('23 */6 * * *').describe(
-    'When to look for work that no event has announced',
+    'When to poll for work that no event has announced',
   ),
 });
 
@@ -64,7 +64,7 @@ function flagsOf(options: RunWorkflow): string {
 /** The workflow that works through the labelled issues. */
 export function renderRunWorkflow(options: RunWorkflow): string {
   const { label, branch, agent, cron, maxRunning, testWithCi } = options;
-  const isLabel = `'${label.replaceAll("'", "''")}'`;
+  const quotedLabel = `'${label.replaceAll("'", "''")}'`;
   const env = {
     LABEL: label,
     BRANCH: branch,
@@ -93,9 +93,9 @@ jobs:
     # A stranger's comment starts nothing, and nor does one of the run's own.
     if: >-
       github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' ||
-      (github.event_name == 'issues' && contains(github.event.issue.labels.*.name, ${isLabel})) ||
+      (github.event_name == 'issues' && contains(github.event.issue.labels.*.name, ${quotedLabel})) ||
       (github.event_name == 'issue_comment' &&
-      (github.event.issue.pull_request || contains(github.event.issue.labels.*.name, ${isLabel})) &&
+      (github.event.issue.pull_request || contains(github.event.issue.labels.*.name, ${quotedLabel})) &&
       contains(fromJSON('["OWNER", "MEMBER", "COLLABORATOR"]'), github.event.comment.author_association) &&
       !startsWith(github.event.comment.body, '<!-- jules-kit '))
     # On the job, so that an event that is skipped cannot replace the run that waits.
@@ -157,14 +157,17 @@ ${installSteps(options.package)}${testWithCi ? '' : SANDBOX_STEP}      - name: W
 `;
 }
 
-const WrittenSchema = z.object({
+const JobEnvSchema = z.object({
   jobs: z.object({ run: z.object({ env: z.record(z.string(), z.unknown()) }) }),
 });
 
+export interface RunWorkflowSettings {
+  label?: string;
+  env: Record<string, string | undefined>;
+}
+
 /** The label and the variables that such a workflow sets, also after it was edited. */
-export async function readRunWorkflow(
-  text: string,
-): Promise<{ label?: string; env: Record<string, string | undefined> }> {
+export async function readRunWorkflow(text: string): Promise<RunWorkflowSettings> {
   const [document] = await readYaml(text, {
     name: RUN_WORKFLOW_FILE,
     format: 'yaml',
@@ -173,7 +176,7 @@ export async function readRunWorkflow(
     advice: 'Correct it, or write it again with "jules-dispatch actions init --force".',
     repeatAdvice: 'Keep one of them.',
   });
-  const env = WrittenSchema.safeParse(document?.value).data?.jobs.run.env;
+  const env = JobEnvSchema.safeParse(document?.value).data?.jobs.run.env;
   const literals = Object.entries(env ?? {}).flatMap(([name, value]) => {
     const literal = WorkflowTextSchema.safeParse(value).data;
     return literal ? [[name, literal] as const] : [];
