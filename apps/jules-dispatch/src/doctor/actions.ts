@@ -17,6 +17,7 @@ import {
   actionsNeeds,
   RUN_WORKFLOW_FILE,
   RUN_WORKFLOW_PATH,
+  type RunWorkflowSettings,
   readRunWorkflow,
   serviceContext,
   TOKEN_SECRET,
@@ -39,8 +40,10 @@ async function workflows(api: RepositoryApi): Promise<string> {
   return `Both are active in ${api.name}.`;
 }
 
-async function secrets(api: RepositoryApi, text: string): Promise<string | Concern> {
-  const { label = '', env } = await readRunWorkflow(text);
+async function secrets(
+  api: RepositoryApi,
+  { label = '', env }: RunWorkflowSettings,
+): Promise<string | Concern> {
   const agent = resolveAgentSettings((name) => env[name]);
   if (!agent) throw invalid(`${RUN_WORKFLOW_PATH} names no agent.`, 'Set JULES_AGENT in its env.');
   const needed = actionsNeeds(agent, label).secrets.map(({ names }) => names);
@@ -55,8 +58,10 @@ async function secrets(api: RepositoryApi, text: string): Promise<string | Conce
   throw lacking(`${api.name} lacks ${listOf(missing)}.`, 'Add each with "gh secret set NAME".');
 }
 
-async function label({ github, name, signal }: RepositoryApi, text: string): Promise<string> {
-  const { label: wanted } = await readRunWorkflow(text);
+async function label(
+  { github, name, signal }: RepositoryApi,
+  { label: wanted }: RunWorkflowSettings,
+): Promise<string> {
   if (!wanted) throw invalid(`${RUN_WORKFLOW_PATH} names no label.`, 'Set LABEL in its env.');
   if (await (await IssueApi.open(github, name, signal)).hasLabel(wanted))
     return `Issues with "${wanted}" are taken.`;
@@ -104,14 +109,13 @@ export async function actionsChecks(context: Context): Promise<Check[]> {
     return RepositoryApi.open(await connectGitHub(context), repo, context.signal);
   };
   const api = open();
-  const probes: Record<string, (api: RepositoryApi) => Promise<string | Concern>> = {
-    actions_workflows: workflows,
-    actions_secrets: (opened) => secrets(opened, text),
-    actions_label: (opened) => label(opened, text),
-    actions_token: ({ name }) => token(context, name),
+  const workflow = readRunWorkflow(text);
+  const probes: Record<string, () => Promise<string | Concern>> = {
+    actions_workflows: () => api.then(workflows),
+    actions_secrets: async () => secrets(...(await Promise.all([api, workflow]))),
+    actions_label: async () => label(...(await Promise.all([api, workflow]))),
+    actions_token: async () => token(context, (await api).name),
   };
   const fix = 'See docs/actions.md in jules-kit.';
-  return Promise.all(
-    Object.entries(probes).map(([name, probe]) => check(name, () => api.then(probe), { fix })),
-  );
+  return Promise.all(Object.entries(probes).map(([name, probe]) => check(name, probe, { fix })));
 }
