@@ -35,6 +35,7 @@ export { findTask, RecordedRun, type RecordedTask } from './runs/recorded-run.js
 export { RunNameSchema, RunReportInputSchema } from './runs/report-handler.js';
 export { runReport } from './runs/report.js';
 export { runTasksOf, storeRunTasks } from './runs/run-tasks.js';
+export type { StartedRun } from './runs/started-run.js';
 export { pullNumberOf, taskReport } from './runs/task-report.js';
 export { countsText, effortText, runSections } from './runs/text.js';
 export { WhyInputSchema } from './runs/why.js';

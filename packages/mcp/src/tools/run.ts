@@ -4,6 +4,7 @@ import {
   RetryInputSchema,
   RunNameSchema,
   type SavedCall,
+  type StartedRun,
   TaskSchema,
   WhyHandler,
   WhyInputSchema,
@@ -23,12 +24,7 @@ export interface RunStart extends Pick<SavedCall, 'defaults'> {
   extra: { mcp: string };
 }
 
-export interface StartedRun {
-  runId: string;
-  /** False if a process was at work on the run already, and no other was added. */
-  started: boolean;
-  warnings: string[];
-}
+export type { StartedRun };
 
 export interface RunHandlers {
   connect: Connect<DispatchServices>;

@@ -6,10 +6,12 @@ import {
   startInBackground,
   unwrap,
 } from '@jules-kit/core/internal';
-import type { TaskDefaults } from '@jules-kit/dispatch';
+import type { StartedRun, TaskDefaults } from '@jules-kit/dispatch/internal';
 import type * as z from 'zod';
 import type { ServiceContext } from '../context.js';
 import type { SavedExtraSchema } from './flags.js';
+
+export type { StartedRun };
 
 export interface RunJob {
   /** For `RunHandler`, for `IssueRunHandler` if it has `issues`, or for `DispatchHandler`. */
@@ -18,13 +20,6 @@ export interface RunJob {
   defaults?: TaskDefaults;
   /** Saved with the run. The worker tests with its `flags`, and works in its `folder`. */
   extra: z.input<typeof SavedExtraSchema>;
-}
-
-export interface StartedRun {
-  runId: string;
-  /** False if a process was at work on the run already, and no other was added. */
-  started: boolean;
-  warnings: string[];
 }
 
 /** Starts a process that outlives this one. Resolves once the run's checks have passed. */
