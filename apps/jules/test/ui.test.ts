@@ -82,7 +82,7 @@ describe('jules ui', () => {
 
     const status = async (given, method = 'GET') =>
       (
-        await send(`${origin}/api/${method === 'GET' ? 'overview' : 'act'}`, {
+        await send(`${origin}/api/${method === 'GET' ? 'overview' : 'needs'}`, {
           method,
           headers: given,
         })
@@ -195,7 +195,7 @@ describe('jules ui', () => {
     const [{ id, sessionId }] = await needs();
     await user.run('jules', ['sessions', 'message', sessionId, '[emulator: plan Second]']);
     await expect.poll(async () => (await needs()).some((need) => need.id !== id), WAIT).toBe(true);
-    expect((await act('act', { action: 'approve', needs: [{ id }] })).data).toMatchObject([
+    expect((await act('needs', { action: 'approve', needs: [{ id }] })).data).toMatchObject([
       { id, error: { code: 'NEED_GONE' } },
     ]);
     expect(await needs()).toMatchObject([{ kind: 'plan' }]);
@@ -233,7 +233,7 @@ describe('jules ui', () => {
     const told = () => readFileSync(join(user.cwd, 'told'), 'utf8').match(/task_failed|run_ended/g);
     expect(told()).toEqual(['task_failed', 'run_ended']);
     const [{ id }] = await needs();
-    expect((await act('act', { action: 'retry', needs: [{ id }] })).data).toEqual([{ id }]);
+    expect((await act('needs', { action: 'retry', needs: [{ id }] })).data).toEqual([{ id }]);
     await expect.poll(told, WAIT).toEqual(['task_failed', 'run_ended', 'task_failed', 'run_ended']);
   });
 
@@ -262,7 +262,7 @@ describe('jules ui', () => {
       .toMatchObject([{ title: 'Sent', kind: 'failure', actions: ['dismiss'] }]);
     await user.run('jules-dispatch', ['batch', 'waited', '--wait', '--interval', '1000']);
     const [, waited] = await needs();
-    expect((await act('act', { action: 'retry', needs: [{ id: waited.id }] })).data).toEqual([
+    expect((await act('needs', { action: 'retry', needs: [{ id: waited.id }] })).data).toEqual([
       { id: waited.id },
     ]);
     await expect

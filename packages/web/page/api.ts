@@ -7,10 +7,11 @@ export const connection = store<'up' | 'lost' | 'signed-out'>('up');
 export const changes = store(0);
 
 const TOKEN = 'jules-token';
-/** Tells the page's own connection from that of its server to a service. */
-const lostHere = new WeakSet<Failure>();
+/** The page's own network errors, as opposed to those that its server reports. */
+const connectionFailures = new WeakSet<Failure>();
 
-export const isLost = (error?: Failure): boolean => error !== undefined && lostHere.has(error);
+export const isLost = (error?: Failure): boolean =>
+  error !== undefined && connectionFailures.has(error);
 
 export interface Reply<Data> {
   /** Absent if nothing has changed since `etag`. */
@@ -35,7 +36,7 @@ async function request<Data>(path: string, init: RequestInit, etag?: string): Pr
         ? 'The connection was lost, so that may not have been done.'
         : 'The connection is lost.';
     const lost: Failure = { code: 'NETWORK_ERROR', message, recoverable: true };
-    lostHere.add(lost);
+    connectionFailures.add(lost);
     return { result: { success: false, error: lost } };
   }
 }
@@ -61,7 +62,7 @@ async function post<Data>(
   return result as Result<Data>;
 }
 
-export async function act<Name extends keyof Actions>(
+export async function runAction<Name extends keyof Actions>(
   name: Name,
   input: Actions[Name]['input'],
   signal?: AbortSignal,

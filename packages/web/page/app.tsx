@@ -17,7 +17,7 @@ import { connection } from './api.js';
 import { failureText, paths } from './format.js';
 import {
   type Children,
-  doneOf,
+  doneCount,
   Empty,
   Heading,
   Notice,
@@ -28,7 +28,7 @@ import { Confirmation } from './parts/dialog.js';
 import { Toasts } from './parts/toasts.js';
 import { LogScreen } from './screens/log.js';
 import { NeedsScreen } from './screens/needs/screen.js';
-import { NewTasksScreen } from './screens/new-tasks.js';
+import { NewTasksScreen } from './screens/new-tasks/screen.js';
 import { RunScreen } from './screens/run/screen.js';
 import { RunsScreen } from './screens/runs.js';
 import { SessionScreen } from './screens/session/screen.js';
@@ -45,7 +45,7 @@ const SECTIONS: { label: string; href: string; icon: LucideIcon; at: RegExp }[] 
   { label: 'New tasks', href: '/new', icon: Plus, at: /^\/new$/ },
 ];
 const RECENT_RUNS = 6;
-const SILENT_MS = 10_000;
+const OVERVIEW_TIMEOUT_MS = 10_000;
 
 function Sidebar({ overview, path }: { overview?: Overview; path: string }): VNode {
   const { needs = [], runs = [] } = overview ?? {};
@@ -72,9 +72,9 @@ function Sidebar({ overview, path }: { overview?: Overview; path: string }): VNo
           <p class="label">Recent runs</p>
           {runs.slice(0, RECENT_RUNS).map((run) => (
             <Link key={run.id} href={paths.run(run.id)}>
-              <span class="cut">{run.label}</span>
+              <span class="truncate">{run.label}</span>
               <span class="muted">
-                {doneOf(run)}/{run.total}
+                {doneCount(run)}/{run.total}
               </span>
               <Progress run={run} />
             </Link>
@@ -135,7 +135,7 @@ const Screens = ({ overview, error }: { overview?: Overview; error?: Failure }):
 
 const SignedOut = (): VNode => (
   <main class="alone">
-    <h1 class="unseen">jules-kit</h1>
+    <h1 class="sr-only">jules-kit</h1>
     <Empty icon={KeyRound} title="This browser is not signed in">
       <p>
         Open the link that <code>jules ui</code> printed in your terminal. This tab then goes on by
@@ -149,7 +149,7 @@ export function App(): VNode {
   const { data: overview, error } = useRead(
     'overview',
     {},
-    { everyMs: LIVE_MS, timeoutMs: SILENT_MS },
+    { everyMs: LIVE_MS, timeoutMs: OVERVIEW_TIMEOUT_MS },
   );
   const state = useStore(connection);
   const [path] = useLocation();

@@ -39,7 +39,7 @@ export function cost(usage?: Usage): string {
 export const failureText = ({ message, suggestion }: Failure): string =>
   [message, suggestion].filter(Boolean).join(' ');
 
-/** Anyone's text can name an address, and only these may become a link. */
+/** Addresses come from untrusted text, so only http and https become links. */
 export const webUrl = (url?: string | null): string | undefined =>
   url && /^https?:\/\//i.test(url) ? url : undefined;
 
@@ -47,7 +47,8 @@ export const paths = {
   need: (id: string) => `/needs/${id}`,
   run: (id: string) => `/run/${id}`,
   task: (run: string, task: string) => `/run/${run}?task=${encodeURIComponent(task)}`,
-  train: (id: string) => `/run/${id}/train`,
+  train: (id: string, task?: string) =>
+    `/run/${id}/train${task ? `?task=${encodeURIComponent(task)}` : ''}`,
   log: (run: string, name: string) => `/run/${run}/log/${encodeURIComponent(name)}`,
   session: (id: string) => `/session/${encodeURIComponent(id)}`,
 };

@@ -1,26 +1,30 @@
 import { useEffect, useState } from 'preact/hooks';
 import { useSearchParams } from 'wouter-preact';
 
-/** The time, which moves on every `ms` while `isMoving`. */
-export function useNow(ms: number, isMoving = true): number {
+/** The current time. While `isTicking`, it renders again every `ms`. */
+export function useNow(ms: number, isTicking = true): number {
   const [, setTick] = useState(0);
   useEffect(() => {
-    if (!isMoving) return undefined;
+    if (!isTicking) return undefined;
     const timer = setInterval(() => setTick((tick) => tick + 1), ms);
     return () => clearInterval(timer);
-  }, [ms, isMoving]);
+  }, [ms, isTicking]);
   return Date.now();
 }
 
-/** A part of the address. With `replace`, a change adds no step for the back button. */
+/** `search` with one parameter changed. An empty value removes it. */
+export function withParam(search: string, name: string, value: string): URLSearchParams {
+  const params = new URLSearchParams(search);
+  if (value) params.set(name, value);
+  else params.delete(name);
+  return params;
+}
+
+/** A query parameter. With `replace`, a change adds no step for the back button. */
 export function useParam(name: string, replace = false): [string, (value: string) => void] {
   const [params, setParams] = useSearchParams();
-  const set = (value: string): void => {
-    const next = new URLSearchParams(location.search);
-    if (value) next.set(name, value);
-    else next.delete(name);
-    setParams(next, { replace });
-  };
+  const set = (value: string): void =>
+    setParams(withParam(location.search, name, value), { replace });
   return [params.get(name) ?? '', set];
 }
 

@@ -11,16 +11,16 @@ const RECONNECT_MS = 1000;
  * Calls `step` again after the pause that it gives, until that is undefined. It polls, because a
  * browser has only six connections to a host, and each tab with a stream would keep one.
  */
-export function repeat(step: (signal: AbortSignal) => Promise<number | undefined>): () => void {
+export function poll(step: (signal: AbortSignal) => Promise<number | undefined>): () => void {
   const stop = new AbortController();
   const { signal } = stop;
   let [isDue, wake] = [false, (): void => {}];
-  const hurry = (): void => {
+  const pollNow = (): void => {
     isDue = true;
     wake();
   };
-  signal.addEventListener('abort', changes.listen(hurry));
-  document.addEventListener('visibilitychange', hurry, { signal });
+  signal.addEventListener('abort', changes.listen(pollNow));
+  document.addEventListener('visibilitychange', pollNow, { signal });
   void (async () => {
     while (!signal.aborted) {
       isDue = false;
@@ -38,7 +38,7 @@ export function repeat(step: (signal: AbortSignal) => Promise<number | undefined
 
 export interface Read<Data> {
   data?: Data;
-  /** With `data`, that is the last that could be read. */
+  /** If there is `data` too, that is from the last read that worked. */
   error?: Failure;
 }
 
@@ -50,20 +50,18 @@ interface ReadOptions<Data> {
   timeoutMs?: number;
 }
 
-/** With no `input`, nothing is read. */
 export function useRead<Name extends keyof Reads>(
   name: Name,
-  input: Reads[Name]['input'] | undefined,
+  input: Reads[Name]['input'],
   { everyMs, version, timeoutMs }: ReadOptions<Reads[Name]['data']> = {},
 ): Read<Reads[Name]['data']> {
   type Data = Reads[Name]['data'];
   const key = JSON.stringify([name, input]);
   const [state, setState] = useState<Read<Data> & { key: string }>({ key });
   useEffect(() => {
-    if (!input) return undefined;
     let etag: string | undefined;
     let pause: number | undefined;
-    return repeat(async (stopped) => {
+    return poll(async (stopped) => {
       const signal = timeoutMs ? eitherOf(stopped, AbortSignal.timeout(timeoutMs)) : stopped;
       const { result, etag: latest } = await read(name, input, { signal, etag });
       if (stopped.aborted) return undefined;

@@ -28,8 +28,8 @@ export interface Page {
   close(): Promise<void>;
 }
 
-/** An open tab outlives a restart. After longer, another program may have had the port and its cookie. */
-const SIGN_IN_OUTLIVES_MS = 600_000;
+/** A restart this soon keeps tabs signed in. Later, another program on the port may have seen the cookie. */
+const RESTART_GRACE_MS = 600_000;
 
 async function listen(server: Server, port: number): Promise<number> {
   await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -53,7 +53,7 @@ export async function startPage(
     if (options.port === undefined) return listen(server, 0);
     throw invalid(`Cannot listen: ${messageOf(error)}.`, 'Choose another --port.');
   });
-  const isRestart = earlier?.port === port && Date.now() - earlier.seenAt < SIGN_IN_OUTLIVES_MS;
+  const isRestart = earlier?.port === port && Date.now() - earlier.seenAt < RESTART_GRACE_MS;
   const key = isRestart ? earlier.key : newSecret();
   const signIn = new SignIn(key, port);
   const app = createApp({ state, signIn, assets, port });
@@ -64,7 +64,7 @@ export async function startPage(
 
   const record = (pid?: number): Promise<void> =>
     writePageRecord(folder, { pid, port, key, seenAt: Date.now() });
-  /** Of several pages, the newest has the record for as long as it runs. */
+  /** Leaves the record alone while it belongs to another page that is running. */
   const renew = async (pid?: number): Promise<void> => {
     const now = readPageRecord(folder);
     if (now && now.port !== port && isPageRunning(now)) return;

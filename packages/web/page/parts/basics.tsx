@@ -29,7 +29,7 @@ export function Ago({ at }: { at: number }): VNode | null {
   );
 }
 
-export const Outside = ({
+export const OutboundLink = ({
   url,
   children,
   ...rest
@@ -40,10 +40,10 @@ export const Outside = ({
 );
 
 export const PullButton = ({ url, children }: Children & { url?: string }): VNode => (
-  <Outside url={url} class="button">
+  <OutboundLink url={url} class="button">
     {children}
     <ExternalLink />
-  </Outside>
+  </OutboundLink>
 );
 
 export const Notice = ({ tone = 'attention', children }: Children & { tone?: Tone }): VNode => (
@@ -53,13 +53,13 @@ export const Notice = ({ tone = 'attention', children }: Children & { tone?: Ton
   </div>
 );
 
+export const FailureNotice = ({ error }: { error: Failure }): VNode => (
+  <Notice tone="bad">{failureText(error)}</Notice>
+);
+
 /** In place of data that has not come. A lost connection is said once, above all screens. */
 export const Pending = ({ error }: { error?: Failure }): VNode =>
-  error && !isLost(error) ? (
-    <Notice tone="bad">{failureText(error)}</Notice>
-  ) : (
-    <p class="pending">Loading…</p>
-  );
+  error && !isLost(error) ? <FailureNotice error={error} /> : <p class="pending">Loading…</p>;
 
 export const Empty = ({
   icon: Icon,
@@ -116,11 +116,11 @@ export const Tabs = ({
   </nav>
 );
 
-export const doneOf = ({ counts }: RunRow): number =>
+export const doneCount = ({ counts }: RunRow): number =>
   DONE.reduce((sum, stage) => sum + (counts[stage] ?? 0), 0);
 
 export const Progress = ({ run }: { run: RunRow }): VNode => (
-  <div class="progress" role="img" aria-label={`${doneOf(run)} of ${run.total} done`}>
+  <div class="progress" role="img" aria-label={`${doneCount(run)} of ${run.total} done`}>
     {[...new Set([...DONE, ...STAGE_ORDER])].map(
       (stage) =>
         run.counts[stage] && (

@@ -4,22 +4,23 @@ import { count } from '../format.js';
 
 const SHOWN_AT_ONCE = 50_000;
 // oxlint-disable-next-line no-control-regex
-const UNSEEN = /[\u0000-\u0008\u000b\u000c\u000e-\u001f\u200b\u202a-\u202e\u2066-\u2069]|\r(?!$)/gm;
+const INVISIBLE =
+  /[\u0000-\u0008\u000b\u000c\u000e-\u001f\u200b\u202a-\u202e\u2066-\u2069]|\r(?!$)/gm;
 
-/** Names the characters that could make code read otherwise than it runs. */
-export const visible = (text: string): string =>
+/** Shows control and bidirectional characters, which could disguise what code does. */
+export const escapeInvisible = (text: string): string =>
   text.replace(
-    UNSEEN,
+    INVISIBLE,
     (one) => `<U+${one.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,
   );
 
 /** A text of any length, a part at a time. */
-export function Long({ text, step = SHOWN_AT_ONCE }: { text: string; step?: number }): VNode {
+export function LongText({ text, step = SHOWN_AT_ONCE }: { text: string; step?: number }): VNode {
   const [shown, setShown] = useState(step);
   const rest = text.length - shown;
   return (
     <>
-      {visible(text.slice(0, shown))}
+      {escapeInvisible(text.slice(0, shown))}
       {rest > 0 && (
         <button type="button" class="more" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
           Show more ({count(rest, 'character')} left)
@@ -31,6 +32,6 @@ export function Long({ text, step = SHOWN_AT_ONCE }: { text: string; step?: numb
 
 export const Code = ({ text }: { text: string }): VNode => (
   <pre class="code" tabIndex={0}>
-    <Long text={text.trimEnd()} />
+    <LongText text={text.trimEnd()} />
   </pre>
 );

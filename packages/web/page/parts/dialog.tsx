@@ -43,7 +43,7 @@ interface Question {
   title: string;
   body: ComponentChildren;
   verb: string;
-  isHarmful?: boolean;
+  isDestructive?: boolean;
 }
 
 const asked = store<(Question & { answer: (yes: boolean) => void }) | undefined>(undefined);
@@ -67,7 +67,7 @@ export function Confirmation(): VNode | null {
         </button>
         <button
           type="button"
-          class={question.isHarmful ? 'harmful' : 'primary'}
+          class={question.isDestructive ? 'destructive' : 'primary'}
           autofocus
           onClick={() => answer(true)}
         >

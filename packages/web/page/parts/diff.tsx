@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { count } from '../format.js';
 import { store, useStore } from '../store.js';
-import { Long, visible } from './code.js';
+import { LongText, escapeInvisible } from './code.js';
 import type { highlight } from './highlight.js';
 import { chunks, Lazy, Rows } from './lazy.js';
 
@@ -23,12 +23,12 @@ function Lines({ path, changes }: { path: string; changes: Change[] }): VNode {
   const rows = useMemo(() => {
     const isPlain = (change: Change): boolean =>
       isNote(change) || change.content.length > MAX_HIGHLIGHTED;
-    // Each side by itself, since a comment may open on one and not on the other.
+    // Each side is highlighted separately, since a comment may open on one and not on the other.
     const [before, after] = ['add', 'del'].map((other) =>
       colour?.(
         path,
         changes.map((one) =>
-          one.type === other || isPlain(one) ? '' : visible(one.content.slice(1)),
+          one.type === other || isPlain(one) ? '' : escapeInvisible(one.content.slice(1)),
         ),
       ),
     );
@@ -41,7 +41,7 @@ function Lines({ path, changes }: { path: string; changes: Change[] }): VNode {
           <span class="number">{type === 'normal' ? change.ln1 : type === 'del' && change.ln}</span>
           <span class="number">{type === 'normal' ? change.ln2 : type === 'add' && change.ln}</span>
           <span class="sign">{SIGNS[type]}</span>
-          <code>{pieces || <Long text={content.slice(1)} step={2000} />}</code>
+          <code>{pieces || <LongText text={content.slice(1)} step={2000} />}</code>
         </div>
       );
     });
@@ -79,8 +79,8 @@ function FileDiff({ file, id }: { file: File; id: string }): VNode {
   return (
     <details class="file" id={id} open>
       <summary>
-        <span class="path">{visible(path)}</span>
-        <span class="muted">{visible(noteOf(file))}</span>
+        <span class="path">{escapeInvisible(path)}</span>
+        <span class="muted">{escapeInvisible(noteOf(file))}</span>
         <Counts {...file} />
       </summary>
       {hunks.length === 0 && (
@@ -89,7 +89,7 @@ function FileDiff({ file, id }: { file: File; id: string }): VNode {
       <Rows items={hunks} rowHeight={8 * LINE_HEIGHT}>
         {({ content, parts }) => (
           <div key={content}>
-            <div class="hunk">{visible(content)}</div>
+            <div class="hunk">{escapeInvisible(content)}</div>
             {parts.map((changes, index) => (
               <Lazy key={index} height={changes.length * LINE_HEIGHT}>
                 {() => <Lines path={path} changes={changes} />}

@@ -8,7 +8,7 @@ interface LazyProps {
   children: () => ComponentChildren;
 }
 
-/** Is drawn once it comes near the screen. */
+/** Draws its children once it comes near the screen. */
 export function Lazy({ height, isEager, children }: LazyProps): VNode {
   const [isNear, setNear] = useState(false);
   const place = useRef<HTMLDivElement>(null);
@@ -38,14 +38,14 @@ export function chunks<Item>(items: Item[], size: number): Item[][] {
 interface RowsProps<Item> {
   items: Item[];
   rowHeight: number;
-  /** The index of a row that is drawn wherever it is. */
+  /** The index of a row that is drawn even when off the screen. */
   keep?: number;
   children: (item: Item) => VNode;
 }
 
 const ROWS_AT_ONCE = 40;
 
-/** A list of any length, of which only what a person has come near is drawn. */
+/** A list of any length, whose rows are drawn as they come near the screen. */
 export const Rows = <Item,>({ items, rowHeight, keep = 0, children }: RowsProps<Item>): VNode => (
   <>
     {chunks(items, ROWS_AT_ONCE).map((some, index) => (

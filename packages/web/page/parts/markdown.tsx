@@ -2,23 +2,23 @@ import MarkdownIt, { type Token } from 'markdown-it';
 import { type ComponentChild, Fragment, h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { webUrl } from '../format.js';
-import { Outside } from './basics.js';
+import { OutboundLink } from './basics.js';
 import { Code } from './code.js';
 
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
-// File names such as main.py would pass for hosts.
+// File names such as main.py would be taken for hosts.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 const MAX_PARSED = 50_000;
 const TAGS = new Set('p ul ol li blockquote em strong s table thead tbody tr th td'.split(' '));
 
 const linkTo = (url: unknown, children: ComponentChild): ComponentChild =>
-  webUrl(String(url)) ? <Outside url={String(url)}>{children}</Outside> : children;
+  webUrl(String(url)) ? <OutboundLink url={String(url)}>{children}</OutboundLink> : children;
 
 function element(token: Token, children: ComponentChild[]): ComponentChild {
   const { tag, hidden } = token;
   if (tag === 'a') return linkTo(token.attrGet('href'), children);
-  // The page's own headings give its outline.
+  // A heading element would break the page's own outline.
   if (/^h\d$/.test(tag)) return <p class="subject">{children}</p>;
   if (hidden || !TAGS.has(tag)) return h(Fragment, null, children);
   return h(tag, tag === 'ol' ? { start: token.attrGet('start') ?? 1 } : null, children);
@@ -52,7 +52,7 @@ function nodesOf(tokens: Token[]): ComponentChild[] {
   return nodes;
 }
 
-/** Anyone's text. It becomes elements of a short list, and never HTML. */
+/** For untrusted text. It builds only allow-listed elements, and never parses HTML. */
 export function Markdown({ text }: { text: string }): VNode {
   const nodes = useMemo(
     () => (text.length > MAX_PARSED ? <Code text={text} /> : nodesOf(parser.parse(text, {}))),
@@ -78,7 +78,7 @@ export const Steps = ({ steps }: { steps: { title: string; description?: string 
 
 const MAX_SUMMARY = 300;
 
-/** The start of a text without its marks, for one line of a list. */
+/** The start of a text without its markup, for one line of a list. */
 export const summaryOf = (text: string): string =>
   (parser.parseInline(text.slice(0, MAX_SUMMARY), {})[0]?.children ?? [])
     .map(({ type, content }) => (type.endsWith('break') ? ' ' : content))

@@ -14,20 +14,20 @@ const toasts = store<Toast[]>([]);
 const remove = (toast: Toast): void => toasts.set(toasts.get().filter((one) => one !== toast));
 
 /** An error stays until it is closed. */
-export function say(text: string, isError = false): void {
+export function showToast(text: string, isError = false): void {
   const toast = { text, isError };
   const errors = toasts.get().filter((one) => one.isError && one.text !== text);
   toasts.set([...errors.slice(-2), toast]);
   if (!isError) setTimeout(() => remove(toast), SHOWN_MS);
 }
 
-/** Says how an action went, and gives whether it worked. */
-export function report(result: Result<object>, done: string): boolean {
-  if (!result.success) say(failureText(result.error), true);
+/** Shows how an action went, and returns whether it worked. */
+export function showResult(result: Result<object>, done: string): boolean {
+  if (!result.success) showToast(failureText(result.error), true);
   else {
     const { warnings = [] } = result.data as { warnings?: string[] };
-    for (const warning of warnings) say(warning, true);
-    say(done);
+    for (const warning of warnings) showToast(warning, true);
+    showToast(done);
   }
   return result.success;
 }

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
 import type { RunRow } from '../../src/views/overview.js';
 import { paths } from '../format.js';
-import { Ago, Badge, doneOf, Empty, Heading, Progress } from '../parts/basics.js';
+import { Ago, Badge, doneCount, Empty, Heading, Progress } from '../parts/basics.js';
 import { Rows } from '../parts/lazy.js';
 import { ENDED, STAGE_ORDER, STAGES } from '../stages.js';
 
@@ -22,15 +22,15 @@ export const FirstVisit = (): VNode => (
   </Empty>
 );
 
-/** The tasks that have not come as far as the run takes them. */
-export const openOf = ({ total, counts }: RunRow): number =>
+/** How many tasks have neither ended nor been held back. */
+export const openCount = ({ total, counts }: RunRow): number =>
   ENDED.reduce((left, stage) => left - (counts[stage] ?? 0), total - (counts.held ?? 0));
 
 export function RunBadge({ run }: { run: RunRow }): VNode {
   const { running, total, kind, counts } = run;
   if (running || (kind === 'batch' && counts.running)) return <Badge tone="active">Running</Badge>;
-  if (doneOf(run) === total) return <Badge tone="good">Done</Badge>;
-  const hasEnded = kind === 'batch' || (openOf(run) === 0 && !counts.cancelled);
+  if (doneCount(run) === total) return <Badge tone="good">Done</Badge>;
+  const hasEnded = kind === 'batch' || (openCount(run) === 0 && !counts.cancelled);
   return <Badge tone="quiet">{hasEnded ? 'Ended' : 'Stopped'}</Badge>;
 }
 
@@ -45,8 +45,8 @@ export const RunList = ({ runs }: { runs: RunRow[] }): VNode => (
       {(run) => (
         <Link key={run.id} href={paths.run(run.id)} class="item run-item">
           <span class="what">
-            <strong class="cut">{run.label}</strong>
-            <span class="cut muted">{summaryOf(run)}</span>
+            <strong class="truncate">{run.label}</strong>
+            <span class="truncate muted">{summaryOf(run)}</span>
           </span>
           <Progress run={run} />
           <span>

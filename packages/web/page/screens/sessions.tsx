@@ -50,8 +50,8 @@ export function SessionsScreen(): VNode {
               class="item session-item"
             >
               <span class="what">
-                <strong class="cut">{session.title ?? session.sessionId}</strong>
-                <span class="cut muted">
+                <strong class="truncate">{session.title ?? session.sessionId}</strong>
+                <span class="truncate muted">
                   {[session.repo, session.status !== 'completed' && summaryOf(session.lastActivity)]
                     .filter(Boolean)
                     .join(' · ')}

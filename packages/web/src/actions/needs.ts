@@ -6,9 +6,9 @@ import * as z from 'zod';
 import type { State } from '../state/state.js';
 import { type Need, needsOf } from '../views/needs.js';
 import { continueRun, retryTasks, stopRun } from './runs.js';
-import { actOnSession } from './sessions.js';
+import { applyToSession } from './sessions.js';
 
-export const ActInputSchema = z.strictObject({
+export const NeedsActionSchema = z.strictObject({
   action: z.enum(['approve', 'message', 'retry', 'resume', 'cancel', 'dismiss']),
   /** `head` is the commit whose diff was shown. */
   needs: z
@@ -18,7 +18,7 @@ export const ActInputSchema = z.strictObject({
   text: z.string().default(''),
 });
 
-type Input = z.output<typeof ActInputSchema>;
+type Input = z.output<typeof NeedsActionSchema>;
 
 export interface Outcome {
   id: string;
@@ -31,7 +31,7 @@ async function approvePull(state: State, { id, pull }: Need, shown?: string): Pr
   if (!pull || !head) throw invalid('Look at the pull request before you approve it.');
   const handler = new ApproveHandler(await connectGitHub(context), await optionsOf(context));
   unwrap(await handler.execute({ repo: pull.repo, number: pull.number, head }, { signal }));
-  // Its task shows that only after the next landing.
+  // The task shows the approval only after the next landing, so the need is hidden until then.
   handled.set(id, 'approved');
 }
 
@@ -52,7 +52,7 @@ async function perform(
     case 'retry':
       return retryTasks(state, run?.id ?? '', tasks);
     case 'cancel': {
-      if (!run) return actOnSession(state, { action, sessionId, text });
+      if (!run) return applyToSession(state, { action, sessionId, text });
       const { error } =
         (await stopRun(state, run.id, tasks)).sessions.find((one) => one.error) ?? {};
       if (error) throw KitError.from(error);
@@ -62,12 +62,12 @@ async function perform(
     case 'message':
       if (action === 'approve' && kind === 'hold')
         return approvePull(state, need, needs.find((one) => one.id === id)?.head);
-      return actOnSession(state, { action, sessionId, text });
+      return applyToSession(state, { action, sessionId, text });
   }
 }
 
-/** Does one thing to several needs. Each has its own outcome. */
-export async function actOnNeeds(state: State, input: Input): Promise<Outcome[]> {
+/** Applies one action to several needs. Each has its own outcome. */
+export async function applyToNeeds(state: State, input: Input): Promise<Outcome[]> {
   const { action } = input;
   const ids = new Set(input.needs.map(({ id }) => id));
   const current = (): Need[] => needsOf(state).filter(({ id }) => ids.has(id));

@@ -18,7 +18,7 @@ import {
 } from '@jules-kit/services/internal';
 import * as z from 'zod';
 import type { State } from '../state/state.js';
-import { ownExtra } from './runs.js';
+import { pageRunSettings } from './runs.js';
 
 const optional = z
   .string()
@@ -30,7 +30,7 @@ export const NewRunSchema = z.strictObject({
   source: optional,
   branch: optional,
   text: z.string(),
-  /** `auto` is a checklist if the text has a box, and else one prompt. */
+  /** `auto` is a checklist if the text has a checkbox, and otherwise one prompt. */
   format: z.enum(['auto', 'prompt', 'markdown', 'yaml']).default('auto'),
   test: optional,
   merge: z.boolean().default(false),
@@ -47,14 +47,14 @@ export interface NewRunPreview {
   warnings: string[];
 }
 
-const BOX = /^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]?\](?![(:[])/m;
+const CHECKBOX = /^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]?\](?![(:[])/m;
 const MAX_TITLE = 80;
 
 async function tasksOf(
   { text, format, approvePlans }: Input,
   onWarning: (text: string) => void,
 ): Promise<LoadedTask[]> {
-  const isPrompt = format === 'prompt' || (format === 'auto' && !BOX.test(text));
+  const isPrompt = format === 'prompt' || (format === 'auto' && !CHECKBOX.test(text));
   const prompt = text.trim();
   if (!prompt) throw new KitError('NO_TASKS', 'Write a prompt, or paste a checklist.');
   const title = oneLine(prompt.split('\n', 1)[0] ?? '', MAX_TITLE);
@@ -104,12 +104,12 @@ export async function startRun(state: State, given: Input): Promise<StartedRun> 
   const input = runInput(state, given, await tasksOf(given, () => {}));
   return startRunWorker(
     context,
-    { input, defaults: await taskDefaults(context), extra: ownExtra(state) },
+    { input, defaults: await taskDefaults(context), extra: pageRunSettings(state) },
     signal,
   );
 }
 
-/** To choose from. Any other can be typed, so a list that cannot be read is an empty one. */
+/** Suggestions for the form. Any name can be typed, so a failure gives an empty list. */
 export async function repositories({
   client,
   context,

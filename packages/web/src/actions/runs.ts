@@ -16,14 +16,15 @@ import {
 } from '@jules-kit/services/internal';
 import type { State } from '../state/state.js';
 
-/** How a run that is started here is tested. */
-export function ownExtra({ options }: State): RunJob['extra'] {
+/** The test flags and the folder of a run that is started on the page. */
+export function pageRunSettings({ options }: State): RunJob['extra'] {
   return { flags: optionsFor(TestRunnerSchema, options), folder: process.cwd() };
 }
 
-/** As `retry` does, with the flags that the run had. It also waits for what a person does here. */
-function goOn(state: State, kind: 'run' | 'batch', call: SavedCall): Promise<StartedRun> {
-  const extra = kind === 'batch' ? ownExtra(state) : SavedExtraSchema.safeParse(call.extra).data;
+/** Uses the flags that the run had, as `retry` does, and adds `--wait`. */
+function restartWorker(state: State, kind: 'run' | 'batch', call: SavedCall): Promise<StartedRun> {
+  const extra =
+    kind === 'batch' ? pageRunSettings(state) : SavedExtraSchema.safeParse(call.extra).data;
   if (!extra)
     throw invalid(
       'Another program began this run, and only that one knows how it is tested.',
@@ -39,22 +40,22 @@ function goOn(state: State, kind: 'run' | 'batch', call: SavedCall): Promise<Sta
 
 export async function retryTasks(state: State, run: string, tasks: string[]): Promise<StartedRun> {
   const { client, ledger, journals, sessions, signal } = state;
-  const read = journals.find(run);
-  // Where no process is at work, the record may not know yet that its session has failed.
-  for (const { task, report } of read.tasks) {
+  const snapshot = journals.find(run);
+  // With no process polling, the journal may not show yet that a session has failed.
+  for (const { task, report } of snapshot.tasks) {
     const view = report.state !== task.report.state && sessions.viewOf(report.sessionId);
-    if (view && tasks.includes(task.key)) recordPoll(read.recorded, task, view);
+    if (view && tasks.includes(task.key)) recordPoll(snapshot.recorded, task, view);
   }
   const { runId, kind, running, call } = unwrap(
     await new RetryHandler(client, ledger).execute({ run, tasks }, { signal }),
   );
-  return running ? { runId, started: false, warnings: [] } : goOn(state, kind, call);
+  return running ? { runId, started: false, warnings: [] } : restartWorker(state, kind, call);
 }
 
-/** Starts a process for the run, and gives the tasks that were cancelled their start back. */
+/** Starts a process for the run, and retries its cancelled tasks. */
 export async function resumeRun(state: State, run: string): Promise<StartedRun> {
-  const own = state.journals.ownTasks().find((one) => one.run.report.runId === run);
-  const cancelled = (own?.tasks ?? []).flatMap(({ task, isCancelled }) =>
+  const current = state.journals.currentTasks().find((one) => one.run.report.runId === run);
+  const cancelled = (current?.tasks ?? []).flatMap(({ task, isCancelled }) =>
     isCancelled ? task.key : [],
   );
   return cancelled.length > 0 ? retryTasks(state, run, cancelled) : continueRun(state, run);
@@ -69,7 +70,7 @@ export async function continueRun(
   const { recorded } = state.journals.find(run);
   const saved = recorded.kind === 'run' && (await recorded.savedCall());
   if (!saved) throw invalid(`${recorded.batch.id} is a batch, which needs no process.`);
-  return goOn(state, 'run', { ...saved, input: { ...saved.input, ...change } });
+  return restartWorker(state, 'run', { ...saved, input: { ...saved.input, ...change } });
 }
 
 /** With no `tasks`, it stops the whole run. */

@@ -13,7 +13,7 @@ export const SessionActionSchema = SessionInputSchema.extend({
   text: z.string().default(''),
 });
 
-export async function actOnSession(
+export async function applyToSession(
   { client, sessions, signal }: State,
   { action, sessionId, text }: z.output<typeof SessionActionSchema>,
 ): Promise<{ sessionId: string }> {
@@ -23,7 +23,7 @@ export async function actOnSession(
     cancel: () => new CancelSessionHandler(client).execute({ sessionId }, { signal }),
   };
   const done = unwrap(await writes[action]());
-  // The write is made, whether or not this read works.
+  // The write has succeeded, so a failure of this read is not reported.
   await attempt(() => sessions.read([sessionId], signal));
   return done;
 }

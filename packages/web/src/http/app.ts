@@ -110,7 +110,7 @@ export function createApp({ state, signIn, assets, port }: AppParts): Hono<App> 
     const { req } = c;
     const host = req.header('host') ?? '';
     const origin = req.header('origin');
-    // Another site can make a browser call loopback, by its own origin or by a name that it points here.
+    // Another site can make a browser call loopback, from its own origin or by DNS rebinding.
     const isOwn = origin === undefined ? req.method === 'GET' : origin === `http://${host}`;
     if (!hosts.includes(host) || !isOwn)
       throw new KitError('FORBIDDEN', 'Only the page itself may call this address.');

@@ -3,10 +3,10 @@ import { RunNameSchema, WhyHandler, WhyInputSchema } from '@jules-kit/dispatch/i
 import { SessionInputSchema } from '@jules-kit/jules-client/internal';
 import { ApproveInputSchema } from '@jules-kit/land/internal';
 import * as z from 'zod';
-import { ActInputSchema, actOnNeeds } from '../actions/needs.js';
+import { NeedsActionSchema, applyToNeeds } from '../actions/needs.js';
 import { NewRunSchema, previewRun, repositories, startRun } from '../actions/new-run.js';
 import { continueRun, resumeRun, stopRun } from '../actions/runs.js';
-import { actOnSession, SessionActionSchema } from '../actions/sessions.js';
+import { applyToSession, SessionActionSchema } from '../actions/sessions.js';
 import { conflicts, ScanSchema, scan } from '../views/conflicts.js';
 import { LogInputSchema, logPage } from '../views/log.js';
 import { overview } from '../views/overview.js';
@@ -43,8 +43,8 @@ export const READS = {
 };
 
 export const ACTIONS = {
-  act: method(ActInputSchema, actOnNeeds),
-  session: method(SessionActionSchema, actOnSession),
+  needs: method(NeedsActionSchema, applyToNeeds),
+  session: method(SessionActionSchema, applyToSession),
   stop: method(RunSchema, (state, { run }) => stopRun(state, run)),
   resume: method(RunSchema, (state, { run }) => resumeRun(state, run)),
   merge: method(RunSchema, (state, { run }) => continueRun(state, run, { merge: true })),

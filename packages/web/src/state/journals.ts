@@ -17,7 +17,7 @@ import {
   taskReport,
 } from '@jules-kit/dispatch/internal';
 import type { SessionView } from '@jules-kit/jules-client';
-import type { Sessions, Wanted } from './sessions.js';
+import type { Sessions, FollowedSessions } from './sessions.js';
 
 interface History {
   /** Each state that it entered, and when. */
@@ -42,7 +42,7 @@ export interface LiveTask extends History {
 const NO_HISTORY: History = { states: [], changedAt: 0, isCancelled: false };
 const FOLLOWED: TaskState[] = ['running', 'repairing', 'waiting', 'held'];
 
-/** Of the task, or of its session alone. */
+/** Whether the task was cancelled, or only its session. */
 const isCancel = (event: TaskEvent): boolean =>
   event.type === 'cancelled' ||
   (event.type === 'ended' && event.failure === SESSION_CANCELLED) ||
@@ -65,8 +65,8 @@ function historiesOf({ entries }: RecordedRun): Map<string, History> {
   return histories;
 }
 
-/** One run or batch as its journal stood when it was read. */
-export class ReadRun {
+/** One run or batch, as its journal was at `readAt`. */
+export class RunSnapshot {
   readonly readAt = Date.now();
   readonly report: RecordedReport;
   readonly histories: Map<string, History>;
@@ -106,8 +106,8 @@ export class ReadRun {
 
 /** The journals of the ledger. Each is read again only when it, or one that shares its tasks, has grown. */
 export class Journals {
-  readonly #runs = new Map<string, ReadRun>();
-  readonly #own = new WeakMap<ReadRun, { stamp: string; keys: Set<string> }>();
+  readonly #runs = new Map<string, RunSnapshot>();
+  readonly #keys = new WeakMap<RunSnapshot, { stamp: string; keys: Set<string> }>();
   #sharing?: { stamp: string; byRun: Map<string, Set<string>> };
 
   constructor(
@@ -116,28 +116,28 @@ export class Journals {
   ) {}
 
   /** The one that changed last comes first. */
-  all(): ReadRun[] {
+  all(): RunSnapshot[] {
     const { ledger } = this;
     this.sessions.keepPolling();
     return this.#read(ledger.batches.all('both'));
   }
 
-  find(name: string): ReadRun {
+  find(name: string): RunSnapshot {
     const { id } = this.ledger.batches.find(name);
     // Reading one that has no journal throws the error that says so.
     return (
       this.all().find(({ report }) => report.runId === id) ??
-      new ReadRun(new RecordedRun(this.ledger, id), '', this.sessions)
+      new RunSnapshot(new RecordedRun(this.ledger, id), '', this.sessions)
     );
   }
 
-  /** Each task once, in the latest run that has it, and none that has been started anew. */
-  ownTasks(): { run: ReadRun; tasks: LiveTask[] }[] {
+  /** Each task once, in the latest run that has it, without those that have been superseded. */
+  currentTasks(): { run: RunSnapshot; tasks: LiveTask[] }[] {
     const runs = this.all();
     const stamp = runs.map(({ report, readAt }) => report.runId + readAt).join();
     const taken = new Set<string>();
     // Runs that share tasks share entries too, so the time at which each was opened decides.
-    const openedAt = ({ report, recorded }: ReadRun): number =>
+    const openedAt = ({ report, recorded }: RunSnapshot): number =>
       report.running ? Infinity : recorded.openedAt;
     return runs
       .toSorted((a, b) => openedAt(b) - openedAt(a) || 0)
@@ -153,8 +153,9 @@ export class Journals {
       });
   }
 
-  openSessions(): Wanted {
-    const wanted: Wanted = new Map();
+  /** The sessions of unfinished tasks. */
+  openSessions(): FollowedSessions {
+    const wanted: FollowedSessions = new Map();
     for (const { recorded, histories } of this.#read(this.ledger.batches.all('both')))
       for (const { key, report } of recorded.tasks)
         if (report.sessionId && FOLLOWED.includes(report.state))
@@ -165,18 +166,18 @@ export class Journals {
     return wanted;
   }
 
-  #currentKeys(run: ReadRun, allRuns: string): Set<string> {
-    // Only a later batch supersedes a batch's task, while any run can start a run's anew.
+  #currentKeys(run: RunSnapshot, allRuns: string): Set<string> {
+    // Only a later batch supersedes a batch's task, while any run can supersede a run's.
     const stamp = run.report.kind === 'run' ? allRuns : String(this.#runs.size);
-    const known = this.#own.get(run);
+    const known = this.#keys.get(run);
     if (known?.stamp === stamp) return known.keys;
     const isStale = isSuperseded(this.ledger, run.recorded);
     const keys = new Set(run.recorded.tasks.flatMap((task) => (isStale(task) ? [] : task.key)));
-    this.#own.set(run, { stamp, keys });
+    this.#keys.set(run, { stamp, keys });
     return keys;
   }
 
-  #read(batches: Batch[]): ReadRun[] {
+  #read(batches: Batch[]): RunSnapshot[] {
     const { ledger, sessions } = this;
     const sizes = new Map(batches.map(({ id }) => [id, new Run(ledger, id).size]));
     const sharing = this.#sharingOf(batches);
@@ -184,18 +185,19 @@ export class Journals {
     for (const { id } of batches.filter((batch) => sizes.get(batch.id))) {
       const stamp = [id, ...(sharing.get(id) ?? [])].map((one) => sizes.get(one)).join();
       const known = this.#runs.get(id);
-      // A killed process writes nothing.
+      // A killed process adds nothing to the journal, so that is checked separately.
       const isCurrent =
         known?.stamp === stamp && (!known.report.running || known.recorded.isRunning);
       if (isCurrent) continue;
       const recorded = new RecordedRun(ledger, id);
-      if (recorded.openedAt > 0) this.#runs.set(id, new ReadRun(recorded, stamp, sessions));
+      if (recorded.openedAt > 0) this.#runs.set(id, new RunSnapshot(recorded, stamp, sessions));
     }
     return [...this.#runs.values()].sort((a, b) =>
       b.report.updateTime.localeCompare(a.report.updateTime),
     );
   }
 
+  /** For each run, the runs with which it shares a task. */
   #sharingOf(batches: Batch[]): Map<string, Set<string>> {
     const stamp = batches.map(({ id, tasks }) => id + tasks.length).join();
     if (this.#sharing?.stamp === stamp) return this.#sharing.byRun;

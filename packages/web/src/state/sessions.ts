@@ -19,12 +19,12 @@ import {
 export type ListedSession = SessionRow & { repo?: string; updateTime?: string };
 
 /** Sessions to follow, each with the time at which its task last changed. */
-export type Wanted = Map<string, number>;
+export type FollowedSessions = Map<string, number>;
 
 interface Poll {
   view: SessionView;
   readAt: number;
-  /** The same for as long as the session is. */
+  /** Changes when the session does. */
   stamp: string;
 }
 
@@ -34,9 +34,9 @@ const MAX_PAGES = 10;
 /** Past this many, a further page is cheaper than a request for each. */
 const MAX_SINGLE_READS = 20;
 const PAUSE_MS = { ownServer: 250, otherServer: 5000 };
-/** With no tab open, this only keeps our server up, and with it the sessions' links. */
-const UNWATCHED_MS = 60_000;
-const WATCHED_FOR_MS = 15_000;
+/** With no tab open, polling only keeps our server up, which the links to sessions need. */
+const IDLE_PAUSE_MS = 60_000;
+const IDLE_AFTER_MS = 15_000;
 
 export function listed({ row, evidence }: SessionView): ListedSession {
   const repository = tryParseRepository(evidence?.session.sourceContext?.source ?? '');
@@ -44,7 +44,7 @@ export function listed({ row, evidence }: SessionView): ListedSession {
   return { ...row, repo, updateTime: evidence?.session.updateTime };
 }
 
-const isSettled = ({ row, failure, evidence }: SessionView): boolean =>
+const needsNoPoll = ({ row, failure, evidence }: SessionView): boolean =>
   failure ? !failure.recoverable : isFinished(row.status) || evidence?.session.archived === true;
 
 /** Polls the account's newest and unfinished sessions, once for all tabs. */
@@ -67,9 +67,9 @@ export class Sessions {
     return this.client.offers('exact-state') ? PAUSE_MS.ownServer : PAUSE_MS.otherServer;
   }
 
-  /** A tab is open. */
+  /** Call it for each request of a tab. Without any, polling slows down. */
   keepPolling(): void {
-    if (Date.now() - this.#askedAt > WATCHED_FOR_MS) this.#wake.abort();
+    if (Date.now() - this.#askedAt > IDLE_AFTER_MS) this.#wake.abort();
     this.#askedAt = Date.now();
   }
 
@@ -101,7 +101,7 @@ export class Sessions {
   }
 
   /** Resolves once `signal` has aborted. */
-  async follow(wanted: () => Wanted, signal: AbortSignal): Promise<void> {
+  async follow(wanted: () => FollowedSessions, signal: AbortSignal): Promise<void> {
     const { clock } = this.client;
     signal.addEventListener('abort', () => this.#wake.abort());
     while (!signal.aborted) {
@@ -109,21 +109,23 @@ export class Sessions {
       const startedAt = Date.now();
       const polled = await attempt(() => this.#poll(wanted, signal));
       this.problem = polled.success ? undefined : polled.error;
-      const isWatched = Date.now() - this.#askedAt < WATCHED_FOR_MS;
-      // The server gets at least half of its time for its agents.
+      const isWatched = Date.now() - this.#askedAt < IDLE_AFTER_MS;
+      // Pausing for as long as the poll took leaves the server half of its time for agents.
       const pause = Math.max(this.pauseMs, this.isLoaded ? Date.now() - startedAt : 0);
       this.isLoaded ||= polled.success;
       await clock
-        .sleep(isWatched ? Math.min(pause, PAUSE_MS.otherServer) : UNWATCHED_MS, this.#wake.signal)
+        .sleep(isWatched ? Math.min(pause, PAUSE_MS.otherServer) : IDLE_PAUSE_MS, this.#wake.signal)
         .catch(() => {});
     }
   }
 
-  async #poll(wanted: () => Wanted, signal: AbortSignal): Promise<void> {
+  async #poll(wanted: () => FollowedSessions, signal: AbortSignal): Promise<void> {
     const readAt = Date.now();
     const listing = { archived: 'all', pageSize: PAGE_SIZE, fields: FIELDS.sessionState } as const;
     const found: Session[] = [];
-    const open = new Set([...this.#known].flatMap(([id, { view }]) => (isSettled(view) ? [] : id)));
+    const open = new Set(
+      [...this.#known].flatMap(([id, { view }]) => (needsNoPoll(view) ? [] : id)),
+    );
     const unlisted = new Set(open);
     let pages = MAX_PAGES;
     for await (const { sessions } of this.client.sessionPages({ ...listing, signal })) {
@@ -141,7 +143,7 @@ export class Sessions {
     this.#newest = found.slice(0, PAGE_SIZE).map(({ id }) => id);
 
     const due = new Set<string>();
-    for (const [id, { view }] of this.#known) if (!isSettled(view)) due.add(id);
+    for (const [id, { view }] of this.#known) if (!needsNoPoll(view)) due.add(id);
     for (const [id, since] of wanted()) if ((this.#known.get(id)?.readAt ?? 0) < since) due.add(id);
     // One that has left the list may have been deleted.
     for (const id of before) due.add(id);

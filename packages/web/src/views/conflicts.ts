@@ -17,10 +17,10 @@ export interface BranchScan {
   leftOut: number;
 }
 
-/** A matrix of more cannot be read. */
+/** A larger matrix would be unreadable. */
 const MAX_SCANNED = 50;
 
-/** What `jules-merge scan` says. That of two pull requests has the hunks in which they clash. */
+/** What `jules-merge scan` says. A scan of just two pull requests includes their conflicting hunks. */
 export async function scan(
   { context, signal }: State,
   input: z.input<typeof ScanSchema>,

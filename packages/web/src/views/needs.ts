@@ -8,7 +8,7 @@ import {
   type TaskState,
 } from '@jules-kit/dispatch/internal';
 import { millisOf, type SessionView } from '@jules-kit/jules-client/internal';
-import type { LiveTask, ReadRun } from '../state/journals.js';
+import type { LiveTask, RunSnapshot } from '../state/journals.js';
 import { listed } from '../state/sessions.js';
 import type { State } from '../state/state.js';
 
@@ -36,14 +36,14 @@ export interface Need {
 const APPROVABLE = ['needs_approval', 'needs_review'];
 const UNDER_WAY: TaskState[] = ['queued', 'running', 'repairing', 'landing'];
 const KINDS = { plan: 'plan', question: 'question', attention: 'silent' } as const;
-const FAILURES_FOR_MS = 7 * 86_400_000;
+const SHOW_FAILURES_MS = 7 * 86_400_000;
 
 export function pullOf(url = '', head?: string): Need['pull'] {
   const pull = parsePullRequestUrl(url);
   return pull && { repo: repositoryName(pull), number: pull.number, url, head };
 }
 
-function runOf({ report }: ReadRun): NonNullable<Need['run']> {
+function runOf({ report }: RunSnapshot): NonNullable<Need['run']> {
   const { runId: id, label, kind, running, merge } = report;
   return { id, label, isIdle: kind === 'run' && !running, merges: merge };
 }
@@ -53,7 +53,7 @@ function askedAt(view: SessionView | undefined): number {
   return millisOf(log?.recent.at(-1)?.createTime ?? session?.updateTime);
 }
 
-function askingNeed(
+function requestNeed(
   { key, kind, message, steps }: TaskNeed,
   view?: SessionView,
 ): Pick<Need, 'id' | 'kind' | 'message' | 'steps' | 'actions'> {
@@ -68,7 +68,7 @@ function askingNeed(
   };
 }
 
-function taskNeed(state: State, run: ReadRun, live: LiveTask): Need | undefined {
+function taskNeed(state: State, run: RunSnapshot, live: LiveTask): Need | undefined {
   const { task, report, record, hold, states, isCancelled } = live;
   const { title, sessionId, detail } = report;
   if (isCancelled || !['waiting', 'held', 'failed'].includes(report.state)) return undefined;
@@ -85,7 +85,7 @@ function taskNeed(state: State, run: ReadRun, live: LiveTask): Need | undefined 
   // A batch that did not wait has kept no tasks to send again.
   const retry = existsSync(run.recorded.run.callFile) ? (['retry'] as const) : [];
   if (record?.phase.name === 'asking') {
-    const asking = askingNeed(record.phase.need, view);
+    const asking = requestNeed(record.phase.need, view);
     const since = askedAt(view) || common.since;
     return { ...common, ...asking, since, actions: [...asking.actions, ...retry] };
   }
@@ -110,7 +110,7 @@ function taskNeed(state: State, run: ReadRun, live: LiveTask): Need | undefined 
     ...evidence,
     id: digest(task.key, report.prUrl, hold?.cause, detail),
     kind: 'hold',
-    // The advice names the command that the button stands for.
+    // `detail` would also name the command to run, and here a button does that.
     message: (canApprove && hold?.why) || detail,
     actions: [
       ...(canApprove ? (['approve'] as const) : []),
@@ -126,8 +126,8 @@ function sessionNeed(view: SessionView): Need | undefined {
   if (view.evidence?.session.archived) return undefined;
   const common = { title, sessionId, pull: pullOf(prUrl), since: askedAt(view) };
   const event = sessionEvent(view);
-  if (event.type === 'asked') return { ...common, ...askingNeed(event.need, view) };
-  if (event.type !== 'ended' || status !== 'failed' || Date.now() - common.since > FAILURES_FOR_MS)
+  if (event.type === 'asked') return { ...common, ...requestNeed(event.need, view) };
+  if (event.type !== 'ended' || status !== 'failed' || Date.now() - common.since > SHOW_FAILURES_MS)
     return undefined;
   const id = digest(sessionId, common.since);
   return {
@@ -139,7 +139,7 @@ function sessionNeed(view: SessionView): Need | undefined {
   };
 }
 
-function stoppedNeed(run: ReadRun, left: number): Need {
+function stoppedNeed(run: RunSnapshot, left: number): Need {
   const { runId, label, updateTime, problems } = run.report;
   const { log } = problems.find((problem) => problem.log) ?? {};
   const reasons = problems.map(({ message, suggestion = '' }) => `${message} ${suggestion}`.trim());
@@ -163,9 +163,9 @@ export function needsOf(state: State): Need[] {
   const { journals, sessions } = state;
   const handled = new Map(state.handled.entries());
   const needs: Need[] = [];
-  const ofTasks = new Set<string>();
-  for (const { run, tasks } of journals.ownTasks()) {
-    for (const id of run.report.tasks.flatMap((task) => task.sessions)) ofTasks.add(id);
+  const taskSessions = new Set<string>();
+  for (const { run, tasks } of journals.currentTasks()) {
+    for (const id of run.report.tasks.flatMap((task) => task.sessions)) taskSessions.add(id);
     const own = tasks.flatMap((task) => taskNeed(state, run, task) ?? []);
     const left =
       tasks.filter(({ report }) => UNDER_WAY.includes(report.state)).length +
@@ -174,7 +174,7 @@ export function needsOf(state: State): Need[] {
     if (left > 0 && runOf(run).isIdle) needs.push(stoppedNeed(run, left));
   }
   for (const view of sessions.all()) {
-    const need = !ofTasks.has(view.row.sessionId) && sessionNeed(view);
+    const need = !taskSessions.has(view.row.sessionId) && sessionNeed(view);
     if (need) needs.push(need);
   }
   return needs.filter(({ id }) => !handled.has(id)).sort((a, b) => a.since - b.since);

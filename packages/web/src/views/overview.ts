@@ -1,10 +1,11 @@
 import { countsOf, type Failure } from '@jules-kit/core/internal';
 import type { TaskState } from '@jules-kit/dispatch';
 import { totalUsage, type Usage } from '@jules-kit/jules-client/internal';
-import type { LiveTask, ReadRun } from '../state/journals.js';
+import type { LiveTask, RunSnapshot } from '../state/journals.js';
 import type { State } from '../state/state.js';
 import { type Need, needsOf } from './needs.js';
 
+/** A task's state as the page shows it. */
 export type Stage = TaskState | 'cancelled';
 
 export interface RunRow {
@@ -22,7 +23,7 @@ export interface RunRow {
 export interface Overview {
   needs: Need[];
   runs: RunRow[];
-  /** The sessions have been read once, so an empty list is one. */
+  /** The sessions have been read once, so an empty list means that there are none. */
   isLoaded: boolean;
   hasSessions: boolean;
   /** Why the sessions cannot be read just now. */
@@ -32,7 +33,7 @@ export interface Overview {
 export const stageOf = ({ isCancelled, isQueued, report }: LiveTask): Stage =>
   isCancelled ? 'cancelled' : isQueued && report.state === 'running' ? 'queued' : report.state;
 
-export function runRow({ report, tasks }: ReadRun): RunRow {
+export function runRow({ report, tasks }: RunSnapshot): RunRow {
   const { runId: id, kind, label, running, merge: merges, updateTime } = report;
   const counts = countsOf(tasks.map(stageOf));
   const usage = totalUsage(tasks.flatMap((task) => task.report.usage ?? []));

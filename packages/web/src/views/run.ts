@@ -15,7 +15,7 @@ export interface RunTask extends Omit<TaskReport, 'state' | 'sessionUrl' | 'sess
 export interface RunView
   extends RunRow,
     Pick<RecordedReport, 'problems' | 'waitingFor' | 'sessionsSpent' | 'repairs' | 'durationMs'> {
-  /** The time that `durationMs` was true at. */
+  /** When `durationMs` was measured. */
   readAt: number;
   startedAt: number;
   tasks: RunTask[];

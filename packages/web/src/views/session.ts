@@ -29,7 +29,7 @@ export type Entry = { id: string; at: number } & (
 
 export interface Conversation {
   entries: Entry[];
-  /** Gives what follows. */
+  /** Pass it to the next read, to get only what is new. */
   since?: string;
   hasMore: boolean;
 }
@@ -84,7 +84,7 @@ export async function prompt(
   { sessionId }: SessionInput,
 ): Promise<Entry & { text: string }> {
   const session = await client.getSession(sessionId, { fields: FIELDS.sessionContent, signal });
-  // That line is for other machines.
+  // The reference line only lets other machines find the session.
   const text = (session.prompt ?? '').replace(/\nReference: jules-kit\/\S+$/, '');
   return { id: 'prompt', at: millisOf(session.createTime), kind: 'user', text };
 }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { LiveTask, ReadRun } from '../state/journals.js';
+import type { LiveTask, RunSnapshot } from '../state/journals.js';
 import type { State } from '../state/state.js';
 import { type Stage, stageOf } from './overview.js';
 
@@ -25,7 +25,7 @@ export interface TrainPull {
 }
 
 export interface TrainView {
-  /** Oldest first, like the others. */
+  /** All four lists are oldest first. */
   tests: TestRun[];
   open: TrainPull[];
   landed: TrainPull[];
@@ -33,7 +33,7 @@ export interface TrainView {
   sentBack: { at: number; title: string; why: string; evidence?: string; log?: string }[];
 }
 
-export function testRunsOf({ recorded, report }: ReadRun): TestRun[] {
+export function testRunsOf({ recorded, report }: RunSnapshot): TestRun[] {
   const tests: TestRun[] = [];
   const open = new Map<string, TestRun>();
   const cancelAll = (at?: number): void => {
@@ -60,7 +60,7 @@ export function testRunsOf({ recorded, report }: ReadRun): TestRun[] {
       Object.assign(test, { what, log, outcome: entry.passed ? 'passed' : 'failed', endedAt: at });
     }
   }
-  // A killed process has closed nothing.
+  // A killed process never recorded the end of its test runs.
   for (const [name, test] of open)
     if (report.running && test.startedAt >= recorded.processStartedAt) open.delete(name);
   cancelAll();

@@ -4,7 +4,7 @@ import { useEffect } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import type { Need, NeedAction } from '../../../src/views/needs.js';
 import { count, paths } from '../../format.js';
-import { Ago, Badge, Notice, Outside, Pending } from '../../parts/basics.js';
+import { Ago, Badge, Notice, OutboundLink, Pending } from '../../parts/basics.js';
 import { Code } from '../../parts/code.js';
 import { Diff } from '../../parts/diff.js';
 import { Markdown, Steps } from '../../parts/markdown.js';
@@ -12,15 +12,15 @@ import { MessageBox } from '../../parts/message-box.js';
 import { useStore } from '../../store.js';
 import { useRead } from '../../use-read.js';
 import { ACTIONS, BUTTONS, KINDS } from './kinds.js';
-import { moves, shownHeads } from './perform.js';
+import { headMoves, shownHeads } from './perform.js';
 
-export interface Doing {
+export interface NeedControls {
   isBusy: boolean;
   start(this: void, action: NeedAction): void;
   send(this: void, text: string): Promise<boolean>;
 }
 
-function Buttons({ needs, doing }: { needs: Need[]; doing: Doing }): VNode {
+function Buttons({ needs, controls }: { needs: Need[]; controls: NeedControls }): VNode {
   return (
     <div class="buttons">
       {BUTTONS.map((action) => {
@@ -36,9 +36,9 @@ function Buttons({ needs, doing }: { needs: Need[]; doing: Doing }): VNode {
               key={action}
               type="button"
               class={isPrimary ? 'primary' : undefined}
-              disabled={doing.isBusy}
+              disabled={controls.isBusy}
               aria-keyshortcuts={key}
-              onClick={() => doing.start(action)}
+              onClick={() => controls.start(action)}
             >
               {label}
               {needs.length > 1 && ` ${fitting.length}`}
@@ -55,7 +55,7 @@ function PullEvidence({ need, pull }: { need: Need; pull: NonNullable<Need['pull
   const { data, error } = useRead(
     'pull',
     { repo: pull.repo, number: pull.number },
-    { version: useStore(moves) },
+    { version: useStore(headMoves) },
   );
   useEffect(() => {
     if (data) shownHeads.set(need.id, data.head);
@@ -75,7 +75,7 @@ function PullEvidence({ need, pull }: { need: Need; pull: NonNullable<Need['pull
       {data?.diffIsCut && (
         <Notice>
           This is only the start of the diff of {count(data.files.length, 'file')}.{' '}
-          <Outside url={pull.url}>See all of it</Outside> before you approve.
+          <OutboundLink url={pull.url}>See all of it</OutboundLink> before you approve.
         </Notice>
       )}
       {data ? <Diff text={data.diff} /> : <Pending error={error} />}
@@ -96,7 +96,7 @@ function Prompt({ sessionId }: { sessionId: string }): VNode | null {
   );
 }
 
-export function NeedDetail({ need, doing }: { need: Need; doing: Doing }): VNode {
+export function NeedDetail({ need, controls }: { need: Need; controls: NeedControls }): VNode {
   const { id, kind, title, message, steps, evidence, log, run, task, sessionId, pull, actions } =
     need;
   const { label, tone, ask, verb } = KINDS[kind];
@@ -116,9 +116,9 @@ export function NeedDetail({ need, doing }: { need: Need; doing: Doing }): VNode
           )}
           {sessionId && <Link href={paths.session(sessionId)}>Session</Link>}
           {pull && (
-            <Outside url={pull.url}>
+            <OutboundLink url={pull.url}>
               {pull.repo}#{pull.number}
-            </Outside>
+            </OutboundLink>
           )}
         </p>
       </header>
@@ -129,17 +129,17 @@ export function NeedDetail({ need, doing }: { need: Need; doing: Doing }): VNode
           {kind === 'question' ? <Markdown text={message} /> : <p class="lines">{message}</p>}
         </div>
       )}
-      {kind !== 'question' && <Buttons needs={[need]} doing={doing} />}
+      {kind !== 'question' && <Buttons needs={[need]} controls={controls} />}
       {actions.includes('message') && (
         <MessageBox
           name={id}
           label={ask}
           verb={verb}
           isPrimary={kind === 'question'}
-          send={doing.send}
+          send={controls.send}
         />
       )}
-      {kind === 'question' && <Buttons needs={[need]} doing={doing} />}
+      {kind === 'question' && <Buttons needs={[need]} controls={controls} />}
       {run?.isIdle && kind !== 'stopped' && kind !== 'failure' && (
         <p class="muted">
           No process is at work on its run. Resume the run afterwards, so that the work lands.
@@ -163,18 +163,18 @@ export function NeedDetail({ need, doing }: { need: Need; doing: Doing }): VNode
   );
 }
 
-export function Selection({ needs, doing }: { needs: Need[]; doing: Doing }): VNode {
-  const told = needs.filter(({ actions }) => actions.includes('message')).length;
+export function Selection({ needs, controls }: { needs: Need[]; controls: NeedControls }): VNode {
+  const recipients = needs.filter(({ actions }) => actions.includes('message')).length;
   return (
     <section class="selection stack" aria-label="Selection">
       <h2>{needs.length} selected</h2>
-      <Buttons needs={needs} doing={doing} />
-      {told > 0 && (
+      <Buttons needs={needs} controls={controls} />
+      {recipients > 0 && (
         <MessageBox
           name="selection"
-          label={`One note for ${count(told, 'session')}`}
+          label={`One note for ${count(recipients, 'session')}`}
           verb="Send"
-          send={doing.send}
+          send={controls.send}
         />
       )}
     </section>

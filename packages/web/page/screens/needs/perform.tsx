@@ -1,8 +1,8 @@
 import type { Need, NeedAction } from '../../../src/views/needs.js';
-import { act } from '../../api.js';
+import { runAction } from '../../api.js';
 import { count, failureText } from '../../format.js';
 import { confirm } from '../../parts/dialog.js';
-import { say } from '../../parts/toasts.js';
+import { showToast } from '../../parts/toasts.js';
 import { store } from '../../store.js';
 import { ACTIONS } from './kinds.js';
 
@@ -10,23 +10,23 @@ import { ACTIONS } from './kinds.js';
 export const shownHeads = new Map<string, string>();
 
 /** Counts the approvals that were refused because a pull request had moved, so that its diff is read again. */
-export const moves = store(0);
+export const headMoves = store(0);
 
 const MAX_NAMED = 8;
 
 const nameOf = (needs: Need[]): string =>
   needs.length === 1 ? `“${needs[0]?.title}”` : count(needs.length, 'task');
 
-/** What a person should hear first, if anything. */
+/** The warning to confirm before the action, if it needs one. */
 function warningOf(action: NeedAction, needs: Need[]): string | undefined {
-  const goesOn = needs.some(({ run }) => run?.isIdle && run.merges)
+  const mergeNote = needs.some(({ run }) => run?.isIdle && run.merges)
     ? ' The run then goes on, and merges.'
     : '';
   if (action === 'cancel')
     return 'Sessions stop and keep their work. Pull requests stay open, and the run does not merge them.';
-  if (action === 'retry' && (goesOn || needs.some(({ kind }) => kind !== 'failure')))
-    return `A new session starts from the beginning, and its work replaces what is there.${goesOn}`;
-  if (action === 'resume') return goesOn || undefined;
+  if (action === 'retry' && (mergeNote || needs.some(({ kind }) => kind !== 'failure')))
+    return `A new session starts from the beginning, and its work replaces what is there.${mergeNote}`;
+  if (action === 'resume') return mergeNote || undefined;
   if (action === 'approve' && needs.some(({ id, kind }) => kind === 'hold' && !shownHeads.has(id)))
     return 'That lets pull requests through the gate whose diff you have not seen here.';
   return undefined;
@@ -55,11 +55,11 @@ export async function perform(action: NeedAction, among: Need[], text?: string):
     title: `${label} ${nameOf(needs)}?`,
     body,
     verb: `Yes, ${label.toLowerCase()}`,
-    isHarmful: action === 'cancel',
+    isDestructive: action === 'cancel',
   };
   if (warning && !(await confirm(question))) return [];
 
-  const result = await act('act', {
+  const result = await runAction('needs', {
     action,
     text,
     needs: needs.map(({ id }) => ({ id, head: shownHeads.get(id) })),
@@ -69,8 +69,8 @@ export async function perform(action: NeedAction, among: Need[], text?: string):
   const failed = needs.filter(errorOf);
   const worked = needs.filter((need) => !errorOf(need));
   const error = failed[0] && errorOf(failed[0]);
-  if (error?.code === 'HEAD_MOVED') moves.set(moves.get() + 1);
-  if (error) say(`Not done for ${nameOf(failed)}. ${failureText(error)}`, true);
-  if (worked.length > 0) say(`${done} ${nameOf(worked)}.`);
+  if (error?.code === 'HEAD_MOVED') headMoves.set(headMoves.get() + 1);
+  if (error) showToast(`Not done for ${nameOf(failed)}. ${failureText(error)}`, true);
+  if (worked.length > 0) showToast(`${done} ${nameOf(worked)}.`);
   return worked.map(({ id }) => id);
 }

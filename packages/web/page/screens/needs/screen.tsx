@@ -1,31 +1,22 @@
 import { ArrowLeft, CircleCheck, Keyboard } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { Link, useLocation } from 'wouter-preact';
 import type { Need, NeedAction } from '../../../src/views/needs.js';
 import type { Overview } from '../../../src/views/overview.js';
 import { count, paths } from '../../format.js';
 import { useBusy } from '../../hooks.js';
 import { Ago, Empty, Heading, Pending } from '../../parts/basics.js';
-import { Dialog } from '../../parts/dialog.js';
 import { Rows } from '../../parts/lazy.js';
 import { summaryOf } from '../../parts/markdown.js';
 import { FirstVisit, RunList } from '../runs.js';
-import { type Doing, NeedDetail, Selection } from './detail.js';
+import { type NeedControls, NeedDetail, Selection } from './detail.js';
 import { ACTIONS, BUTTONS, KINDS } from './kinds.js';
 import { perform } from './perform.js';
+import { ShortcutsDialog, useShortcuts } from './shortcuts.js';
 
 /** When another need takes the place of one, a key or a click that comes this soon was meant for the old one. */
-const SETTLE_MS = 400;
-
-const KEYS = [
-  ['j', 'Next'],
-  ['k', 'Previous'],
-  ['x', 'Select'],
-  ['*', 'Select all, or none'],
-  ...Object.values(ACTIONS).map(({ key, label }) => [key, label]),
-  ['o', 'Open the session'],
-];
+const IGNORE_INPUT_MS = 400;
 
 function Row({
   need,
@@ -54,11 +45,11 @@ function Row({
         onChange={onSelect}
       />
       <Link href={paths.need(need.id)} aria-current={isCurrent || undefined}>
-        <strong class="cut">{need.title}</strong>
+        <strong class="truncate">{need.title}</strong>
         <span class="muted">
           <Ago at={need.since} />
         </span>
-        <span class="cut muted summary">
+        <span class="truncate muted summary">
           <span class={`kind ${tone}`}>
             <Icon />
             {label}
@@ -70,7 +61,7 @@ function Row({
   );
 }
 
-function NothingWaits({ overview }: { overview: Overview }): VNode {
+function NoNeeds({ overview }: { overview: Overview }): VNode {
   const { runs, isLoaded, hasSessions, problem } = overview;
   if (!isLoaded) return <Pending error={problem} />;
   if (runs.length === 0 && !hasSessions) return <FirstVisit />;
@@ -98,7 +89,7 @@ export function NeedsScreen({ overview, id }: { overview: Overview; id?: string 
   const [isBusy, run] = useBusy();
   const place = useRef({ id: '', index: 0, replacedAt: 0 });
 
-  // The one on the screen stays there while others come and go, and the next follows it.
+  // The need on the screen stays while others come and go. Once it is gone, the next is shown.
   const indexOf = (wanted?: string): number => needs.findIndex((need) => need.id === wanted);
   const index =
     [indexOf(id), indexOf(place.current.id), Math.min(place.current.index, needs.length - 1)].find(
@@ -124,17 +115,17 @@ export function NeedsScreen({ overview, id }: { overview: Overview; id?: string 
     );
   const toggleAll = (): void =>
     setSelected(selected.length === needs.length ? [] : needs.map((need) => need.id));
-  const doTo = async (action: NeedAction, text?: string): Promise<boolean> => {
+  const applyAction = async (action: NeedAction, text?: string): Promise<boolean> => {
     const done = await perform(action, targets, text);
     setSelected((ids) => ids.filter((one) => !done.includes(one)));
     return done.length === targets.filter(({ actions }) => actions.includes(action)).length;
   };
-  const doing: Doing = {
+  const controls: NeedControls = {
     isBusy,
     start: (action) => {
-      if (Date.now() - place.current.replacedAt > SETTLE_MS) run(() => doTo(action));
+      if (Date.now() - place.current.replacedAt > IGNORE_INPUT_MS) run(() => applyAction(action));
     },
-    send: (text) => doTo('message', text),
+    send: (text) => applyAction('message', text),
   };
 
   const move = (by: number): void => {
@@ -151,35 +142,16 @@ export function NeedsScreen({ overview, id }: { overview: Overview; id?: string 
     '?': () => setShowsKeys(true),
     Escape: () => setSelected([]),
     ...Object.fromEntries(
-      BUTTONS.map((action) => [ACTIONS[action].key, () => doing.start(action)]),
+      BUTTONS.map((action) => [ACTIONS[action].key, () => controls.start(action)]),
     ),
   };
-  useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      const { key, ctrlKey, metaKey, altKey, repeat, target } = event;
-      const isElsewhere =
-        target instanceof HTMLTextAreaElement || document.querySelector('dialog[open]');
-      if (
-        isElsewhere ||
-        ctrlKey ||
-        metaKey ||
-        altKey ||
-        (repeat && !'jk'.includes(key)) ||
-        !keys[key]
-      )
-        return;
-      event.preventDefault();
-      keys[key]();
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  });
+  useShortcuts(keys);
 
   if (!current)
     return (
       <>
         <Heading title="Needs you" />
-        <NothingWaits overview={overview} />
+        <NoNeeds overview={overview} />
       </>
     );
   return (
@@ -218,36 +190,23 @@ export function NeedsScreen({ overview, id }: { overview: Overview; id?: string 
         </Rows>
       </div>
       <div class="need-detail">
-        {selected.length > 0 && <Selection needs={selected} doing={doing} />}
+        {selected.length > 0 && <Selection needs={selected} controls={controls} />}
         {selected.length === 0 && (
           <>
             <Link href="/" class="back">
               <ArrowLeft />
               Needs you
             </Link>
-            <NeedDetail key={current.id} need={current} doing={doing} />
+            <NeedDetail key={current.id} need={current} controls={controls} />
           </>
         )}
         {selected.length > 0 && (
           <div class="aside">
-            <NeedDetail key={current.id} need={{ ...current, actions: [] }} doing={doing} />
+            <NeedDetail key={current.id} need={{ ...current, actions: [] }} controls={controls} />
           </div>
         )}
       </div>
-      {showsKeys && (
-        <Dialog title="Keyboard shortcuts" onClose={() => setShowsKeys(false)}>
-          <dl class="keys">
-            {KEYS.map(([key, label]) => (
-              <div key={key}>
-                <dt>
-                  <kbd>{key}</kbd>
-                </dt>
-                <dd>{label}</dd>
-              </div>
-            ))}
-          </dl>
-        </Dialog>
-      )}
+      {showsKeys && <ShortcutsDialog onClose={() => setShowsKeys(false)} />}
     </div>
   );
 }

@@ -9,7 +9,7 @@ import type { ShownTasks } from './tasks.js';
 
 const NODE = { width: 220, height: 52 };
 const STEP = { x: NODE.width + 64, y: NODE.height + 14 };
-/** Two matrices that depend on each other can have a million. */
+/** Two task matrices that depend on each other can have a million edges. */
 const MAX_EDGES = 3000;
 
 interface Placed {
@@ -18,7 +18,7 @@ interface Placed {
   y: number;
 }
 
-/** Each task stands in the column after its last dependency, and as near to its first as there is room. */
+/** Each task goes in the column after its last dependency, and as near to its first as there is room. */
 function layOut(tasks: RunTask[]): Map<string, Placed> {
   const keys = new Set(tasks.map(({ key }) => key));
   const placed = new Map<string, Placed>();
@@ -28,7 +28,7 @@ function layOut(tasks: RunTask[]): Map<string, Placed> {
   for (let x = 0, left = tasks; left.length > 0; x += STEP.x) {
     const ready = left.filter((task) => parentsOf(task).every((key) => placed.has(key)));
     let y = -STEP.y;
-    // Issues can name each other in a circle.
+    // Issues can depend on each other in a cycle, and then none is ready.
     for (const task of (ready.length > 0 ? ready : left).toSorted(
       (a, b) => wantedY(a) - wantedY(b),
     )) {
@@ -89,13 +89,13 @@ export function Graph({ run, tasks, linkTo }: ShownTasks): VNode {
               class={`node ${STAGES[task.stage].tone} ${matching.has(task) ? '' : 'filtered'}`}
               style={{ ...NODE, left: x, top: y }}
             >
-              <strong class="cut">{task.title}</strong>
+              <strong class="truncate">{task.title}</strong>
               <span class="muted">
                 <span class="dot" />
                 {STAGES[task.stage].label}
               </span>
               {task.dependsOn && (
-                <span class="unseen">
+                <span class="sr-only">
                   after{' '}
                   {task.dependsOn
                     .slice(0, 5)

@@ -1,94 +1,29 @@
-import { GitMerge, Play, Search, Square } from 'lucide-preact';
+import { Search } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { Link, useSearch } from 'wouter-preact';
 import type { Need } from '../../../src/views/needs.js';
 import type { RunTask, RunView } from '../../../src/views/run.js';
-import { act } from '../../api.js';
-import { cost, count, duration, failureText, paths, tokens } from '../../format.js';
-import { useBusy, useNow, useParam } from '../../hooks.js';
-import { doneOf, Facts, Heading, Notice, Pending, Progress, Tabs } from '../../parts/basics.js';
+import { cost, duration, failureText, paths, tokens } from '../../format.js';
+import { useNow, useParam, withParam } from '../../hooks.js';
+import { doneCount, Facts, Heading, Notice, Pending, Progress, Tabs } from '../../parts/basics.js';
 import { Code } from '../../parts/code.js';
-import { confirm } from '../../parts/dialog.js';
-import { report } from '../../parts/toasts.js';
 import { STAGE_ORDER, STAGES } from '../../stages.js';
 import { LIVE_MS, useRead } from '../../use-read.js';
-import { openOf, RunBadge } from '../runs.js';
+import { RunBadge } from '../runs.js';
 import { Train } from '../train/screen.js';
+import { Controls } from './controls.js';
 import { Graph } from './graph.js';
 import { TaskPanel } from './task-panel.js';
 import { TaskList } from './tasks.js';
 import { Timeline } from './timeline.js';
 
-function Controls({ run }: { run: RunView }): VNode {
-  const [isBusy, start] = useBusy();
-  const { id, running, merges, kind, counts } = run;
-  const open = openOf(run);
-  const isIdle = kind === 'run' && !running;
-  const stop = async (): Promise<void> => {
-    const body = (
-      <p>
-        Its unfinished sessions are cancelled, and nothing more starts or is merged. Pull requests
-        stay open.
-      </p>
-    );
-    if (!(await confirm({ title: 'Stop this run?', body, verb: 'Yes, stop', isHarmful: true })))
-      return;
-    const result = await act('stop', { run: id });
-    const error = result.success && result.data.sessions.find((session) => session.error)?.error;
-    report(error ? { success: false, error } : result, 'Stopped the run.');
-  };
-  const resume = async (): Promise<void> => {
-    const body = (
-      <p>
-        It goes on with the settings that it had, and{' '}
-        {merges ? 'merges what passes' : 'merges nothing'}.
-        {counts.cancelled &&
-          ` That includes ${count(counts.cancelled, 'cancelled task')}. One whose session was cut short gets a new session.`}
-      </p>
-    );
-    if (await confirm({ title: 'Resume this run?', body, verb: 'Yes, resume' }))
-      report(await act('resume', { run: id }), 'Resumed the run.');
-  };
-  const merge = async (): Promise<void> => {
-    const body = (
-      <p>
-        The run goes on, and from now on it merges what passes and sends the rest back for repair.
-      </p>
-    );
-    if (await confirm({ title: 'Merge what passes?', body, verb: 'Yes, merge' }))
-      report(await act('merge', { run: id }), 'The run merges now.');
-  };
-  return (
-    <>
-      {(counts.cancelled || (isIdle && (open > 0 || counts.held))) && (
-        <button type="button" class="primary" disabled={isBusy} onClick={() => start(resume)}>
-          <Play />
-          Resume
-        </button>
-      )}
-      {isIdle && !merges && counts.ready && (
-        <button type="button" disabled={isBusy} onClick={() => start(merge)}>
-          <GitMerge />
-          Merge what passes
-        </button>
-      )}
-      {(running || open > 0) && (
-        <button type="button" disabled={isBusy} onClick={() => start(stop)}>
-          <Square />
-          Stop
-        </button>
-      )}
-    </>
-  );
-}
-
-function Spent({ run }: { run: RunView }): VNode {
+function RunFacts({ run }: { run: RunView }): VNode {
   const now = useNow(1000, run.running);
   const tests = run.tests.filter(({ outcome }) => outcome === 'passed' || outcome === 'failed');
   return (
     <Facts
       facts={[
-        ['Done', `${doneOf(run).toLocaleString('en')} of ${run.total.toLocaleString('en')}`],
+        ['Done', `${doneCount(run).toLocaleString('en')} of ${run.total.toLocaleString('en')}`],
         ['Time', duration(run.durationMs + (run.running ? now - run.readAt : 0))],
         ['Sessions', run.sessionsSpent],
         ['Repairs', run.repairs],
@@ -128,17 +63,13 @@ export function RunScreen({
       </>
     );
 
-  const withParam = (name: string, value: string): string => {
-    const params = new URLSearchParams(search);
-    if (value) params.set(name, value);
-    else params.delete(name);
-    return `${paths.run(id)}?${params}`.replace(/\?$/, '');
-  };
+  const linkWith = (name: string, value: string): string =>
+    `${paths.run(id)}?${withParam(search, name, value)}`.replace(/\?$/, '');
   const words = query.toLowerCase().split(/\s+/);
   const tasks = run.tasks.filter(
     (task) => (!stage || task.stage === stage) && matches(task, words),
   );
-  const shown = { run, tasks, linkTo: ({ key }: RunTask) => withParam('task', key) };
+  const shown = { run, tasks, linkTo: ({ key }: RunTask) => linkWith('task', key) };
   const task = run.tasks.find(({ key }) => key === taskKey);
   const views = [
     ['', 'Tasks'],
@@ -170,13 +101,13 @@ export function RunScreen({
           {problem.log && <Code text={problem.log} />}
         </Notice>
       ))}
-      <Spent run={run} />
+      <RunFacts run={run} />
       <Progress run={run} />
       <Tabs
         tabs={[
           ...views.map(([name, label]) => ({
             label,
-            href: withParam('view', name),
+            href: linkWith('view', name),
             isCurrent: !isTrain && view === name,
           })),
           ...(run.kind === 'run'

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
 import type { RunTask, RunView } from '../../../src/views/run.js';
 import { cost, count, paths } from '../../format.js';
-import { Outside } from '../../parts/basics.js';
+import { OutboundLink } from '../../parts/basics.js';
 import { Rows } from '../../parts/lazy.js';
 import { summaryOf } from '../../parts/markdown.js';
 import { STAGE_ORDER, STAGES } from '../../stages.js';
@@ -38,13 +38,13 @@ export const TaskList = ({ tasks, linkTo }: ShownTasks): VNode => (
             <Rows items={own} rowHeight={38}>
               {(task) => (
                 <div key={task.key} class="item task">
-                  <Link href={linkTo(task)} class="cut whole">
+                  <Link href={linkTo(task)} class="truncate whole">
                     {task.title}
                   </Link>
-                  <span class="cut muted detail">{summaryOf(task.detail)}</span>
+                  <span class="truncate muted detail">{summaryOf(task.detail)}</span>
                   <span class="links muted">
                     <span class="wide-only">{effortOf(task)}</span>
-                    {task.prUrl && <Outside url={task.prUrl}>#{task.prNumber}</Outside>}
+                    {task.prUrl && <OutboundLink url={task.prUrl}>#{task.prNumber}</OutboundLink>}
                     {task.sessionId && <Link href={paths.session(task.sessionId)}>Session</Link>}
                   </span>
                 </div>

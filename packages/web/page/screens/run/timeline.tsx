@@ -91,7 +91,7 @@ export function Timeline({ run, tasks, linkTo }: ShownTasks): VNode {
       <Rows items={tasks} rowHeight={28}>
         {(task) => (
           <div key={task.key} class="lane">
-            <Link href={linkTo(task)} class="cut">
+            <Link href={linkTo(task)} class="truncate">
               {task.title}
             </Link>
             {track(spansOf(task, end))}

@@ -7,7 +7,7 @@ import { clock, count } from '../../format.js';
 import { Badge, Notice } from '../../parts/basics.js';
 import { Code } from '../../parts/code.js';
 import { Markdown, Steps } from '../../parts/markdown.js';
-import { repeat } from '../../use-read.js';
+import { poll } from '../../use-read.js';
 
 const SHOWN_AT_ONCE = 200;
 const SHORT_OUTPUT = 600;
@@ -19,7 +19,7 @@ export function useConversation(sessionId: string, pauseMs: number | undefined):
   const since = useRef<string>();
   useEffect(() => {
     if (pauseMs === undefined) return undefined;
-    return repeat(async (signal) => {
+    return poll(async (signal) => {
       const { result } = await read('activities', { sessionId, since: since.current }, { signal });
       if (signal.aborted) return undefined;
       if (!result?.success) return Math.max(pauseMs, 1000);
@@ -45,7 +45,7 @@ function Command({ command, output, exitCode }: Entry & { kind: 'command' }): VN
     >
       <summary>
         <Terminal />
-        <code class={isOpen ? undefined : 'cut'}>{command}</code>
+        <code class={isOpen ? undefined : 'truncate'}>{command}</code>
         {Boolean(exitCode) && <Badge tone="bad">Exit {exitCode}</Badge>}
       </summary>
       {isOpen && output.trim() && <Code text={output} />}

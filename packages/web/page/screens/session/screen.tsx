@@ -3,13 +3,14 @@ import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
 import type { Need } from '../../../src/views/needs.js';
 import type { SessionView } from '../../../src/views/session.js';
-import { act } from '../../api.js';
-import { cost, failureText, paths, tokens } from '../../format.js';
+import { runAction } from '../../api.js';
+import { cost, paths, tokens } from '../../format.js';
 import { useBusy, useParam } from '../../hooks.js';
 import {
   Ago,
   Empty,
   Facts,
+  FailureNotice,
   Heading,
   Notice,
   Pending,
@@ -19,7 +20,7 @@ import {
 import { confirm } from '../../parts/dialog.js';
 import { Diff } from '../../parts/diff.js';
 import { MessageBox } from '../../parts/message-box.js';
-import { report } from '../../parts/toasts.js';
+import { showResult } from '../../parts/toasts.js';
 import { useRead } from '../../use-read.js';
 import { SessionBadge } from '../sessions.js';
 import { Conversation, useConversation } from './conversation.js';
@@ -60,16 +61,24 @@ export function SessionScreen({ id: sessionId, needs }: { id: string; needs: Nee
   const { title = sessionId, run, repo, status, prUrl, usage, attention, createTime } = session;
   const hold = needs.find((need) => need.sessionId === sessionId && need.kind === 'hold');
   const approve = async (): Promise<unknown> =>
-    report(await act('session', { sessionId, action: 'approve' }), 'Approved the plan.');
+    showResult(await runAction('session', { sessionId, action: 'approve' }), 'Approved the plan.');
   const cancel = async (): Promise<void> => {
     const body = <p>The agent stops, and its work is kept.</p>;
     if (
-      await confirm({ title: 'Cancel this session?', body, verb: 'Yes, cancel', isHarmful: true })
+      await confirm({
+        title: 'Cancel this session?',
+        body,
+        verb: 'Yes, cancel',
+        isDestructive: true,
+      })
     )
-      report(await act('session', { sessionId, action: 'cancel' }), 'Cancelled the session.');
+      showResult(
+        await runAction('session', { sessionId, action: 'cancel' }),
+        'Cancelled the session.',
+      );
   };
   const send = async (text: string): Promise<boolean> =>
-    report(await act('session', { sessionId, action: 'message', text }), 'Sent.');
+    showResult(await runAction('session', { sessionId, action: 'message', text }), 'Sent.');
   const isQuestion = status === 'awaiting_user_feedback';
   return (
     <div class="session">
@@ -126,7 +135,7 @@ export function SessionScreen({ id: sessionId, needs }: { id: string; needs: Nee
         ]}
       />
       <div class="stack">
-        {error && !error.recoverable && <Notice tone="bad">{failureText(error)}</Notice>}
+        {error && !error.recoverable && <FailureNotice error={error} />}
         {attention && <Notice>{attention}</Notice>}
         {view === 'changes' ? (
           <Changes session={session} />

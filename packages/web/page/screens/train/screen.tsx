@@ -12,7 +12,7 @@ import {
   type Children,
   Empty,
   Heading,
-  Outside,
+  OutboundLink,
   Pending,
   StageBadge,
 } from '../../parts/basics.js';
@@ -49,7 +49,7 @@ export function LatestTrain({ runs }: { runs: RunRow[] }): VNode {
   );
 }
 
-const Part = ({
+const Section = ({
   title,
   total,
   none,
@@ -77,7 +77,7 @@ function Test({ test, run }: { test: TestRun; run: RunView }): VNode {
         {pulls.map(({ number, task }) => (
           <Link
             key={number}
-            href={`${paths.train(run.id)}?task=${task}`}
+            href={paths.train(run.id, task)}
             class="chip"
             title={run.tasks.find(({ key }) => key === task)?.title}
           >
@@ -97,8 +97,8 @@ const Pulls = ({ pulls, run }: { pulls: TrainPull[]; run: string }): VNode => (
   <Rows items={pulls} rowHeight={38}>
     {({ task, number, url, title, stage, since, detail }) => (
       <div key={task} class="item pull">
-        <Outside url={url}>#{number}</Outside>
-        <Link href={`${paths.train(run)}?task=${task}`} class="cut whole" title={detail}>
+        <OutboundLink url={url}>#{number}</OutboundLink>
+        <Link href={paths.train(run, task)} class="truncate whole" title={detail}>
           {title}
         </Link>
         <span class="muted">
@@ -131,11 +131,11 @@ export function Train({ run }: { run: RunView }): VNode {
   return (
     <div class="train">
       <div class="stack">
-        <Part title="Being tested" total={testing.length} none="No test is running.">
+        <Section title="Being tested" total={testing.length} none="No test is running.">
           {testList(testing)}
-        </Part>
+        </Section>
         <Conflicts run={run.id} open={open} />
-        <Part
+        <Section
           title={run.merges ? 'Sent back' : 'Would be sent back'}
           total={sentBack.length}
           none="Nothing has needed a repair."
@@ -145,7 +145,7 @@ export function Train({ run }: { run: RunView }): VNode {
               <details key={at + why} class="sent-back">
                 <summary>
                   <span class="what">
-                    <strong class="cut">{title}</strong>
+                    <strong class="truncate">{title}</strong>
                     <span class="muted">{why}</span>
                   </span>
                 </summary>
@@ -156,22 +156,22 @@ export function Train({ run }: { run: RunView }): VNode {
               </details>
             )}
           </Rows>
-        </Part>
-        <Part title="Earlier test runs" total={ended.length} none="None has ended yet.">
+        </Section>
+        <Section title="Earlier test runs" total={ended.length} none="None has ended yet.">
           {testList(ended)}
-        </Part>
+        </Section>
       </div>
       <div class="stack">
-        <Part title="Open pull requests" total={open.length} none="None is open.">
+        <Section title="Open pull requests" total={open.length} none="None is open.">
           <Pulls pulls={open} run={run.id} />
-        </Part>
-        <Part
+        </Section>
+        <Section
           title="Landed"
           total={landed.length}
           none={run.merges ? 'Nothing has landed yet.' : 'This run does not merge.'}
         >
           <Pulls pulls={landed.toReversed()} run={run.id} />
-        </Part>
+        </Section>
       </div>
     </div>
   );

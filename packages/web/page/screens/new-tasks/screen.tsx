@@ -2,70 +2,23 @@ import type { Result } from '@jules-kit/core';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { useLocation } from 'wouter-preact';
-import type { NewRunPreview } from '../../src/actions/new-run.js';
-import type { Actions } from '../../src/http/methods.js';
-import { act, connection } from '../api.js';
-import { count, failureText, paths } from '../format.js';
-import { useBusy, useDraft } from '../hooks.js';
-import { Badge, Heading, Notice } from '../parts/basics.js';
-import { Rows } from '../parts/lazy.js';
-import { report } from '../parts/toasts.js';
-import { useStore } from '../store.js';
-import { useRead } from '../use-read.js';
+import type { NewRunPreview } from '../../../src/actions/new-run.js';
+import type { Actions } from '../../../src/http/methods.js';
+import { runAction, connection } from '../../api.js';
+import { count, paths } from '../../format.js';
+import { useBusy, useDraft } from '../../hooks.js';
+import { FailureNotice, Heading } from '../../parts/basics.js';
+import { showResult } from '../../parts/toasts.js';
+import { useStore } from '../../store.js';
+import { useRead } from '../../use-read.js';
+import { Preview } from './preview.js';
 
 type Input = Actions['start']['input'];
 
-const TYPING_MS = 400;
+const DEBOUNCE_MS = 400;
 const FORMATS = { auto: 'Detect', prompt: 'One prompt', markdown: 'Checklist', yaml: 'YAML' };
 const EXAMPLE =
   'Describe one task, or paste a checklist:\n\n- [ ] Add discounts\n- [ ] Refuse items that are out of stock';
-
-function Preview({ preview }: { preview: NewRunPreview }): VNode {
-  const { tasks, plan, error, warnings } = preview;
-  const prompts = new Map(tasks.map(({ title, prompt }) => [title, prompt]));
-  const rows: Partial<NonNullable<typeof plan>['tasks'][number]>[] = plan?.tasks ?? tasks;
-  return (
-    <>
-      {error && (
-        <div class="padded">
-          <Notice tone="bad">{failureText(error)}</Notice>
-        </div>
-      )}
-      {warnings.map((warning) => (
-        <div key={warning} class="padded">
-          <Notice>{warning}</Notice>
-        </div>
-      ))}
-      <Rows items={rows} rowHeight={58}>
-        {({ title = '', action, after = [], repo, base, state }) => (
-          <div class="item previewed">
-            <span class="what">
-              <strong class="cut">{title}</strong>
-              {prompts.get(title) && <span class="cut muted">{prompts.get(title)}</span>}
-              {repo && (
-                <span class="cut muted">
-                  {repo} · {base}
-                  {after.length > 0 && ` · after ${after.join(', ')}`}
-                </span>
-              )}
-            </span>
-            {action && (
-              <Badge tone={action === 'start' ? 'active' : 'quiet'}>
-                {
-                  {
-                    start: 'New',
-                    resume: 'Has a session',
-                    skip: state === 'merged' ? 'Merged already' : 'Was cancelled',
-                  }[action]
-                }
-              </Badge>
-            )}
-          </div>
-        )}
-      </Rows>
-    </>
-  );
-}
 
 export function NewTasksScreen(): VNode {
   const [, navigate] = useLocation();
@@ -83,34 +36,34 @@ export function NewTasksScreen(): VNode {
   const isUp = useStore(connection) === 'up';
   const [isSourceEdited, setSourceEdited] = useState(false);
   const { preferred, names = [] } = repositories ?? {};
-  const usual = preferred ?? (names.length === 1 ? names[0] : undefined);
-  const source = isSourceEdited ? typedSource : typedSource || (usual ?? '');
+  const defaultSource = preferred ?? (names.length === 1 ? names[0] : undefined);
+  const source = isSourceEdited ? typedSource : typedSource || (defaultSource ?? '');
 
   const input = { source, branch, text, test, format, merge, approvePlans };
-  const asked = JSON.stringify(input);
+  const inputKey = JSON.stringify(input);
   useEffect(() => {
     if (!text.trim()) return setPreviewed(undefined);
     const stop = new AbortController();
     const timer = setTimeout(() => {
-      void act('preview', input, stop.signal).then(
-        (result) => stop.signal.aborted || setPreviewed({ of: asked, result }),
+      void runAction('preview', input, stop.signal).then(
+        (result) => stop.signal.aborted || setPreviewed({ of: inputKey, result }),
       );
-    }, TYPING_MS);
+    }, DEBOUNCE_MS);
     return () => {
       clearTimeout(timer);
       stop.abort();
     };
-  }, [asked, isUp]);
+  }, [inputKey, isUp]);
 
   const result = previewed?.result;
   const preview = result?.success ? result.data : undefined;
-  const canStart = previewed?.of === asked && preview?.plan !== undefined && !isBusy;
+  const canStart = previewed?.of === inputKey && preview?.plan !== undefined && !isBusy;
   const start = (event: Event): void => {
     event.preventDefault();
     if (!canStart) return;
     run(async () => {
-      const started = await act('start', input);
-      report(
+      const started = await runAction('start', input);
+      showResult(
         started,
         started.success && !started.data.started
           ? 'These tasks are running already, with the settings that they had.'
@@ -223,7 +176,7 @@ export function NewTasksScreen(): VNode {
             )}
             {result?.success === false && (
               <div class="padded">
-                <Notice tone="bad">{failureText(result.error)}</Notice>
+                <FailureNotice error={result.error} />
               </div>
             )}
             {preview && <Preview preview={preview} />}
