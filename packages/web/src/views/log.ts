@@ -1,16 +1,17 @@
-import { type FileHandle, open } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { KitError, printable, redactValues } from '@jules-kit/core/internal';
 import { RunNameSchema } from '@jules-kit/dispatch/internal';
 import * as z from 'zod';
 import type { State } from '../state/state.js';
+import { countParts, readPart } from './log-parts.js';
 
 export const LogInputSchema = z.strictObject({
   run: RunNameSchema,
   name: z.string().max(255),
   /** Counted from 0. By default the last, where a test runner sums up. */
   part: z.int().min(0).optional(),
-  /** Gives the first part from `part` on that holds this text, going round at the end. */
+  /** Gives the first part from `part` on that holds this text, wrapping around at the end. */
   find: z.string().min(1).max(200).optional(),
 });
 
@@ -22,25 +23,6 @@ export interface LogPage {
   text: string;
   /** With `find`. */
   found?: boolean;
-}
-
-const PART_BYTES = 64 * 1024;
-/** A part ends with its line, unless that goes on for longer than this. */
-const MAX_OVERHANG = 8 * 1024;
-const NEWLINE = 0x0a;
-
-async function readPart(file: FileHandle, part: number): Promise<string> {
-  const buffer = Buffer.alloc(PART_BYTES + MAX_OVERHANG);
-  const { bytesRead } = await file.read(buffer, 0, buffer.length, part * PART_BYTES);
-  const bytes = buffer.subarray(0, bytesRead);
-  const edge = (at: number): number => {
-    const newline = bytes.subarray(at, at + MAX_OVERHANG).indexOf(NEWLINE);
-    if (newline >= 0) return at + newline + 1;
-    // Not within a character.
-    while (((bytes[at] ?? 0) & 0xc0) === 0x80) at++;
-    return at;
-  };
-  return bytes.toString('utf8', part === 0 ? 0 : edge(0), edge(PART_BYTES));
 }
 
 /** One part of a test log. Only a file that the run's journal names can be read. */
@@ -65,7 +47,7 @@ export async function logPage(
     );
   try {
     const { size: bytes } = await file.stat();
-    const parts = Math.max(1, Math.ceil((bytes - 1) / PART_BYTES));
+    const parts = await countParts(file, bytes);
     const first = Math.min(asked ?? Infinity, parts - 1);
     const pageOf = (part: number, text: string): LogPage => ({
       path,
