@@ -1,7 +1,7 @@
 import { binary } from '@jules-kit/build';
 
 export default [
-  binary({ entry: ['src/main.ts', 'src/play-user.ts'], clean: ['!agent.mjs'] }),
+  binary({ entry: ['src/main.ts', 'src/approve-plan.ts'], clean: ['!agent.mjs'] }),
   // In the sandbox, this file is all that the agent has.
   binary({
     entry: ['src/agent.ts'],

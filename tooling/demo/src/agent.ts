@@ -1,4 +1,4 @@
-// Plays each turn of the demo's ACP agent, inside the session's sandbox.
+// Handles each turn of the demo's ACP agent, inside the session's sandbox.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { ScriptedTurn } from '@jules-kit/emulator';
@@ -8,7 +8,7 @@ import { REPAIR, SHOP_SCRIPTS } from './shop.js';
 
 const SCRIPTS = Object.entries({ ...BLOG_SCRIPTS, ...SHOP_SCRIPTS });
 
-/** For a task that the viewer of the page has written. */
+/** For a task that was written on the page. */
 const noteOf = (task: string): Script => ({
   edits: () => ({
     [`notes/${createHash('sha256').update(task).digest('hex').slice(0, 8)}.md`]: `${task.split('\n')[0]}\n`,
@@ -27,7 +27,7 @@ async function askModel(content: string): Promise<void> {
   await reply.text();
 }
 
-export default async function playTurn(turn: ScriptedTurn): Promise<void> {
+export default async function handleTurn(turn: ScriptedTurn): Promise<void> {
   const { prompt, history, readOnly, say, run, write } = turn;
   const [task = prompt] = history;
   const script = prompt.startsWith('Pull request #')

@@ -6,10 +6,12 @@ import { attempt, messageOf, shellQuote, userFolders } from '@jules-kit/core/int
 import { startEmulator } from '@jules-kit/emulator';
 import { openSandbox } from '@jules-kit/sandbox';
 import { serverFolder, stopServer } from '@jules-kit/server/internal';
-import { dispatchAct, runAct } from './acts.js';
 import { startModel } from './model.js';
-import { pageAct } from './page-act.js';
-import { demoPath, heading, Stage, say } from './stage.js';
+import { heading, say } from './output.js';
+import { demoPage } from './page-demo.js';
+import { demoPath } from './paths.js';
+import { Shell } from './shell.js';
+import { demoDispatch, demoRun } from './terminal-demo.js';
 
 // No key, proxy or setting of the person who is watching gets through.
 const KEPT_VARIABLES = [
@@ -25,7 +27,7 @@ const KEPT_VARIABLES = [
 
 const AGENT_FILES = [demoPath('../../packages/emulator/dist/agent.js'), demoPath('dist/agent.mjs')];
 
-// Ctrl-C ends the command on the stage, and the demo then cleans up.
+// Ctrl-C ends the running command, and the demo then cleans up.
 const interrupted = new AbortController();
 process.on('SIGINT', () => interrupted.abort());
 
@@ -56,7 +58,7 @@ const env = {
 try {
   await cp(demoPath('tasks'), folder, { recursive: true });
   const sandbox = await attempt(() => openSandbox(env));
-  const stage = new Stage(folder, { ...env, JULES_AGENT_SANDBOX: sandbox.success ? 'on' : 'off' });
+  const shell = new Shell(folder, { ...env, JULES_AGENT_SANDBOX: sandbox.success ? 'on' : 'off' });
   heading('This is a SIMULATION. It needs no key, and reaches no model and no GitHub.');
   say(
     [
@@ -68,11 +70,11 @@ try {
         : `${sandbox.error.message} The demo's own agent and tests run without it.`,
     ].join('\n'),
   );
-  const confined = sandbox.success;
-  if (values.ui) await pageAct(emulator, stage, { confined, signal: interrupted.signal });
+  const hasSandbox = sandbox.success;
+  if (values.ui) await demoPage(emulator, shell, { hasSandbox, signal: interrupted.signal });
   else {
-    await dispatchAct(emulator, stage);
-    await runAct(emulator, stage, { model, confined });
+    await demoDispatch(emulator, shell);
+    await demoRun(emulator, shell, { model, hasSandbox });
     const pulls = emulator.github.pulls('acme/shop');
     const merged = pulls.filter(({ state }) => state === 'merged').length;
     const seconds = Math.round((Date.now() - startedAt) / 1000);

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import type { Emulator } from '@jules-kit/emulator';
-import { RIVALS } from './shop.js';
+import { CONFLICTING } from './shop.js';
 
 export interface Model {
   url: string;
@@ -13,21 +13,21 @@ export interface Model {
   close(): void;
 }
 
-/** Stands in for a model. It decides only when each agent goes on, so that the story keeps its order. */
+/** A fake model. It only delays replies, so that conflicting tasks always finish in the same order. */
 export async function startModel(emulator: Emulator): Promise<Model> {
   const prompts: string[] = [];
-  const rivals = Object.keys(RIVALS);
-  const mayGoOn = (prompt: string): boolean => {
-    const place = rivals.findIndex((words) => prompt.startsWith(words));
+  const conflicting = Object.keys(CONFLICTING);
+  const mayContinue = (prompt: string): boolean => {
+    const place = conflicting.findIndex((words) => prompt.startsWith(words));
     if (place < 0) return true;
-    const allAtWork = rivals.every((words) => prompts.some((each) => each.startsWith(words)));
-    return allAtWork && emulator.github.pulls('acme/shop').length >= place;
+    const allStarted = conflicting.every((words) => prompts.some((each) => each.startsWith(words)));
+    return allStarted && emulator.github.pulls('acme/shop').length >= place;
   };
   const answer = async (request: IncomingMessage): Promise<string> => {
     const { messages } = (await json(request)) as { messages: [{ content: string }] };
     const [{ content }] = messages;
     prompts.push(content);
-    while (server.listening && !mayGoOn(content)) await setTimeout(20);
+    while (server.listening && !mayContinue(content)) await setTimeout(20);
     return JSON.stringify({ choices: [{ message: { content: 'Go on.' } }] });
   };
   const server = createServer((request, response) => {

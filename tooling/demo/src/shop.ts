@@ -58,8 +58,8 @@ export const REPAIR: Script = {
   summary: 'Followed the new name of `total`.',
 };
 
-/** These get in each other's way. The first of them is finished first. */
-export const RIVALS: Record<string, Script> = {
+/** These conflict, or fail together. The model lets them finish in this order. */
+export const CONFLICTING: Record<string, Script> = {
   'Rename total()': { edits: renamed, summary: 'Renamed `total` to `subtotal`.' },
   'Add a receipt': feature(
     'receipt',
@@ -129,8 +129,8 @@ jobs:
       - run: node test.js
 `;
 
-/** These need the viewer of the page. */
-const FOR_YOU: Record<string, Script> = {
+/** These wait for a person on the page. */
+const INTERACTIVE: Record<string, Script> = {
   'Offer gift wrapping': {
     ...feature('wrapping', 'export const wrapping = (parcels) => parcels * 300;', '2', '600'),
     question: 'Should the 300 cents be charged **for each item**, or once for each parcel?',
@@ -141,4 +141,4 @@ const FOR_YOU: Record<string, Script> = {
   },
 };
 
-export const SHOP_SCRIPTS = { ...RIVALS, ...OTHERS, ...FOR_YOU };
+export const SHOP_SCRIPTS = { ...CONFLICTING, ...OTHERS, ...INTERACTIVE };

@@ -5,16 +5,18 @@ import { createInterface } from 'node:readline';
 import type { Emulator } from '@jules-kit/emulator';
 import { openBrowser } from '@jules-kit/web';
 import { execa } from 'execa';
+import { heading, say } from './output.js';
+import { demoPath, JULES_DISPATCH } from './paths.js';
+import type { Shell } from './shell.js';
 import { SHOP_FILES } from './shop.js';
-import { demoPath, heading, JULES_DISPATCH, type Stage, say } from './stage.js';
 
 const JULES = demoPath('../../apps/jules/dist/main.js');
 
 /** Runs the shop's tasks, and leaves the plan, the question and the gate's hold to the viewer. */
-export async function pageAct(
+export async function demoPage(
   emulator: Emulator,
-  { cwd, env }: Stage,
-  { confined, signal }: { confined: boolean; signal: AbortSignal },
+  { cwd, env }: Shell,
+  { hasSandbox, signal }: { hasSandbox: boolean; signal: AbortSignal },
 ): Promise<void> {
   await emulator.addRepository('acme/shop', { files: SHOP_FILES });
   await appendFile(join(cwd, 'shop.yaml'), await readFile(join(cwd, 'for-you.yaml')));
@@ -27,7 +29,7 @@ export async function pageAct(
     reject: false,
     cancelSignal: signal,
   });
-  const flags = ['--interval', '500', ...(confined ? [] : ['--no-sandbox'])];
+  const flags = ['--interval', '500', ...(hasSandbox ? [] : ['--no-sandbox'])];
   // The demo opens the browser itself, because the commands have a home folder that is not the viewer's.
   const page = start(process.execPath, [JULES, 'ui', '--no-open', '--json', ...flags]);
   let printed = '';

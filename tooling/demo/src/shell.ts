@@ -1,31 +1,10 @@
-import { fileURLToPath } from 'node:url';
-import { inspect } from 'node:util';
 import { shellQuote } from '@jules-kit/core';
 import { execa } from 'execa';
-
-/** The same from src/ and from dist/. */
-export const demoPath = (path: string): string =>
-  fileURLToPath(new URL(`../${path}`, import.meta.url));
-
-export const JULES_DISPATCH = demoPath('../../apps/jules-dispatch/dist/main.js');
-
-function styled(name: string, text: string): string {
-  const [on, off] = inspect.colors[name] ?? [];
-  return process.stdout.isTTY && !process.env.NO_COLOR
-    ? `\u001b[${on}m${text}\u001b[${off}m`
-    : text;
-}
-
-export function say(text: string): void {
-  console.log(`\n${styled('italic', text)}`);
-}
-
-export function heading(text: string): void {
-  console.log(`\n${styled('bold', text)}`);
-}
+import { styled } from './output.js';
+import { JULES_DISPATCH } from './paths.js';
 
 /** Shows and runs commands as a user who has only the given folder and variables. */
-export class Stage {
+export class Shell {
   constructor(
     readonly cwd: string,
     readonly env: Record<string, string | undefined>,
@@ -35,7 +14,7 @@ export class Stage {
     return this.run(['jules-dispatch', ...args], [process.execPath, JULES_DISPATCH, ...args]);
   }
 
-  /** What a command prints as JSON. The viewer sees neither. */
+  /** Runs `jules-dispatch` with `--json`, and shows neither the command nor its output. */
   async read<Value>(...args: string[]): Promise<Value> {
     const options = { cwd: this.cwd, env: this.env, extendEnv: false };
     return JSON.parse(

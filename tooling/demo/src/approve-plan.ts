@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import type { PersonRequest } from '@jules-kit/land';
-import { JULES_DISPATCH } from './stage.js';
+import { JULES_DISPATCH } from './paths.js';
 
 const { kind, sessionId, task, steps = [] } = (await json(process.stdin)) as PersonRequest;
 if (kind === 'plan') {
