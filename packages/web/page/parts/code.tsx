@@ -3,8 +3,8 @@ import { useState } from 'preact/hooks';
 import { count } from '../format.js';
 
 const SHOWN_AT_ONCE = 50_000;
-// oxlint-disable-next-line no-control-regex
 const INVISIBLE =
+  // oxlint-disable-next-line no-control-regex
   /[\u0000-\u0008\u000b\u000c\u000e-\u001f\u200b\u202a-\u202e\u2066-\u2069]|\r(?!$)/gm;
 
 /** Shows control and bidirectional characters, which could disguise what code does. */
