@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import { type Emulator, startEmulator } from '../emulator.js';
+import { messageOf } from '../errors.js';
 import { type Arguments, HELP, parseArguments } from './arguments.js';
 import { readScenario, scenarioAgent } from './scenario.js';
 
@@ -32,7 +33,8 @@ function interruption(): Promise<NodeJS.Signals> {
   });
 }
 
-async function use(
+/** Serves until `stop`, or for as long as the given command runs. */
+async function serve(
   emulator: Emulator,
   args: Arguments,
   stop: Promise<NodeJS.Signals>,
@@ -63,10 +65,9 @@ export async function runCommand(argv: string[]): Promise<number> {
       return 0;
     }
     emulator = await start(args);
-    return await use(emulator, args, stop);
+    return await serve(emulator, args, stop);
   } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    process.stderr.write(`jules-emulator: ${message}\nSee jules-emulator --help.\n`);
+    process.stderr.write(`jules-emulator: ${messageOf(error)}\nSee jules-emulator --help.\n`);
     return BAD_ARGUMENTS;
   } finally {
     await emulator?.close();

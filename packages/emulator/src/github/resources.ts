@@ -1,14 +1,14 @@
 import type { CommitInfo, FileChange } from '../git/inspect.js';
 import { type Repository, USER } from '../git/repository.js';
-import { PREFIXES } from '../http/gateway.js';
+import { PREFIXES } from '../http/paths.js';
 import { hexId } from '../ids.js';
 import type { Pull } from './pulls.js';
 import type { Caller } from './tokens.js';
 
 export type Resource = Record<string, unknown>;
 
-const FOUNDED = '2025-01-01T00:00:00Z';
-const JULES_BOT = { login: 'google-labs-jules[bot]', id: 161369871 };
+const CREATED_AT = '2025-01-01T00:00:00Z';
+export const JULES_BOT = { login: 'google-labs-jules[bot]', id: 161369871 };
 
 export function timestamp(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 19)}Z`;
@@ -21,6 +21,8 @@ export function identity(key: string): { id: number; node_id: string } {
 export function pullIdentity({ repository, number }: Pull): { id: number; node_id: string } {
   return identity(`/${repository.fullName}/pull/${number}`);
 }
+
+export const workflowId = (file: string): number => identity(`workflow file ${file}`).id;
 
 /** Gives each of the space-separated `names` the same value. */
 export function each(names: string, value: unknown): Resource {
@@ -60,7 +62,7 @@ export class Resources {
       ...this.user(USER),
       ...each('bio blog company email hireable location name', null),
       ...each('followers following public_gists public_repos', 0),
-      ...each('created_at updated_at', FOUNDED),
+      ...each('created_at updated_at', CREATED_AT),
       user_view_type: 'public',
     };
   }
@@ -90,7 +92,7 @@ export class Resources {
       ...each('disabled has_downloads has_projects has_wiki has_pages', false),
       ...each('forks forks_count open_issues open_issues_count size stargazers_count', 0),
       ...each('watchers watchers_count', 0),
-      ...each('created_at updated_at pushed_at', FOUNDED),
+      ...each('created_at updated_at pushed_at', CREATED_AT),
       has_issues: true,
       has_discussions: false,
     };
@@ -165,6 +167,18 @@ export class Resources {
     });
   }
 
+  label(repository: Repository, name: string): Resource {
+    return {
+      ...identity(`label ${name}`),
+      url: `${this.apiUrl(repository)}/labels/${encodeURIComponent(name)}`,
+      name,
+      description: '',
+      color: 'ededed',
+      default: false,
+      ...each('archived_at archived_by', null),
+    };
+  }
+
   pull(pull: Pull): Resource {
     const { repository, number } = pull;
     const api = this.apiUrl(repository);
@@ -189,15 +203,7 @@ export class Resources {
       user: this.user(pull.author),
       draft: pull.draft,
       locked: false,
-      labels: pull.labels.map((name) => ({
-        ...identity(`label ${name}`),
-        url: `${api}/labels/${encodeURIComponent(name)}`,
-        name,
-        description: '',
-        color: 'ededed',
-        default: false,
-        ...each('archived_at archived_by', null),
-      })),
+      labels: pull.labels.map((name) => this.label(repository, name)),
       created_at: timestamp(pull.createdAt),
       updated_at: timestamp(pull.updatedAt),
       closed_at: closedAt,

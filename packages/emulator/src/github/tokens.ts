@@ -4,6 +4,7 @@ import { hexId } from '../ids.js';
 
 const HOUR_MS = 3_600_000;
 
+export const APP_LOGIN = 'emulator-app[bot]';
 export const JOB_LOGIN = 'github-actions[bot]';
 
 export type Caller = 'anonymous' | 'user' | 'installation';
@@ -18,7 +19,7 @@ export type Permission =
   | 'variables';
 export type Permissions = Partial<Record<Permission, 'read' | 'write'>>;
 
-/** A workflow's `GITHUB_TOKEN` is an installation token. By default a token may do all it can. */
+/** A workflow's `GITHUB_TOKEN` is an installation token. By default a token has every permission. */
 export type TokenSeed =
   | { type: 'classic'; scopes?: string[] }
   | { type: 'fine-grained' | 'installation'; permissions?: Permissions };

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import type { Repositories } from '../../git/repositories.js';
 import { json, type Reply } from '../../http/exchange.js';
-import type { World } from '../../settings.js';
+import type { Context } from '../../settings.js';
 import { allows, canSee, notAccessible } from '../access.js';
-import { bodyOf, type Call, type Routes } from '../call.js';
+import { bodyOf, type Call, loginOf, type Routes } from '../call.js';
 import { refuse } from '../errors.js';
+import type { Issue } from '../issues.js';
 import type { Merges } from '../merges.js';
 import type { Pull, Pulls } from '../pulls.js';
-import { pullIdentity } from '../resources.js';
-import { issueNode, loginOf } from './issues.js';
+import { pullIdentity, type Resource, timestamp } from '../resources.js';
 
 interface Field {
   name: string;
@@ -24,14 +24,14 @@ const operation = z.object({
   variables: z.record(z.string(), z.unknown()).default({}),
 });
 
-function fieldsOf(world: World, { queue }: Merges): Field[] {
+function fieldsOf(context: Context, { queue }: Merges): Field[] {
   return [
     {
       name: 'markPullRequestReadyForReview',
       argument: 'pullRequestId',
       writes: true,
       resolve(pull, id) {
-        Object.assign(pull, { draft: false, updatedAt: world.now() });
+        Object.assign(pull, { draft: false, updatedAt: context.now() });
         return { pullRequest: { id, isDraft: false } };
       },
     },
@@ -57,18 +57,39 @@ function idIn({ query, variables }: z.output<typeof operation>, field: Field): s
   return asked && (literal ?? String(variables[variable]));
 }
 
+/** An issue as GraphQL gives it, with its newest 100 revisions first. */
+function issueNode({ title, body, createdAt, revisions }: Issue): Resource {
+  const last = revisions.at(-1);
+  const nodes = revisions
+    .toReversed()
+    .slice(0, 100)
+    .map(({ body, editor, editedAt, deletedAt }) => ({
+      editedAt: timestamp(editedAt),
+      deletedAt: deletedAt === undefined ? null : timestamp(deletedAt),
+      diff: deletedAt === undefined ? body : null,
+      editor: { login: editor },
+    }));
+  return {
+    title,
+    body,
+    createdAt: timestamp(createdAt),
+    lastEditedAt: last ? timestamp(last.editedAt) : null,
+    userContentEdits: { nodes },
+  };
+}
+
 /** GraphQL reports a refusal with status 200. */
 const failure = ({ name }: Pick<Field, 'name'>, type: string, message: string): Reply =>
   json(200, { data: { [name]: null }, errors: [{ type, path: [name], message }] });
 
 /** What REST cannot do: drafts, the merge queue, an issue's edit history and an App's own login. */
 export function graphqlRoutes(
-  world: World,
+  context: Context,
   repositories: Repositories,
   pulls: Pulls,
   merges: Merges,
 ): Routes<Call> {
-  const fields = fieldsOf(world, merges);
+  const fields = fieldsOf(context, merges);
   return {
     'POST /graphql': (call) => {
       const token = call.token ?? refuse(401, 'This endpoint requires you to be authenticated.');
