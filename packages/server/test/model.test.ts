@@ -86,6 +86,19 @@ describe("a session's model", () => {
     await eventually(async () => expect((await client.getSession(next)).state).toBe('COMPLETED'));
   });
 
+  it.each(['archiveSession', 'deleteSession'])(
+    'that is waited for holds no slot after %s',
+    async (end) => {
+      const { model, create, client, texts, settled } = await setUpWithModel({ maxSessions: 1 });
+      model.fail({ status: 429, headers: { 'retry-after': '600' } });
+      const id = await create('1');
+      await eventually(async () => expect((await texts(id)).at(-1)).toMatch(/^Waiting 10m/));
+      const next = await create('0');
+      await client[end](id);
+      expect(patchOf(await settled(next)).unidiffPatch).toContain('b/finished');
+    },
+  );
+
   it('that recovers from a rate limit costs the session nothing', async () => {
     const { model, create, settled } = await setUpWithModel();
     model.fail({ status: 429, headers: { 'retry-after': '1' }, times: 1 });

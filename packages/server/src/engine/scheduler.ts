@@ -53,8 +53,9 @@ export class Scheduler {
     const { phase, archived } = stored.state;
     // A message may have brought settings that can run it.
     this.#parked.delete(stored);
-    if (phase.name !== 'queued' || archived) return void this.#queued.delete(stored);
-    this.#queued.add(stored);
+    if (phase.name === 'queued' && !archived) this.#queued.add(stored);
+    // One that leaves the queue in a backoff frees the slot that it kept.
+    else if (!this.#queued.delete(stored) || this.#started.has(stored)) return;
     this.#fill();
   }
 
