@@ -113,6 +113,16 @@ test('a commit that slips in under the last merge is noticed, and the real tree 
   });
 });
 
+test('pushes that keep failing are not put down to a busy branch', async () => {
+  const { emulator, proposeFiles, land } = await shop();
+  await proposeFiles(1);
+  emulator.faults.add({ method: 'POST', path: /git-receive-pack$/, status: 502, times: Infinity });
+  expect((await land({ merge: true }, runnerWith(failsWith()).runner)).problem).toMatchObject({
+    message: expect.stringContaining('502'),
+    suggestion: expect.stringContaining('GITHUB_SERVER_URL'),
+  });
+});
+
 test('a base that never rests ends the landing with nothing merged', async () => {
   const { repository, proposeFiles, land } = await shop();
   await proposeFiles(1);

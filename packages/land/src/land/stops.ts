@@ -2,6 +2,7 @@ import { attempt, type ErrorCode, KitError, toFailure } from '@jules-kit/core/in
 import type { NamedCommit } from '@jules-kit/git';
 import { CONFIG_FILE } from '@jules-kit/project/internal';
 import type { MergeParts } from '../merging/batch.js';
+import { PUSH_FAILED } from '../merging/one-step.js';
 import { openRevert } from '../merging/revert.js';
 import type { Unfinished } from '../merging/unfinished.js';
 import type { TestRun } from '../testing/test-history.js';
@@ -18,7 +19,9 @@ export function unsettled(because: string): Problem {
   return problemOf(
     'UNSETTLED',
     `${MAX_SETBACKS} tries in a row came to nothing, the last because ${because}.`,
-    `Try again when the branch is quieter, or name the pull requests to land. If the base moves faster than the tests run, list the paths that cannot affect them under "ignoreForTests" in ${CONFIG_FILE}, make them faster, or use a merge queue.`,
+    because.startsWith(PUSH_FAILED)
+      ? 'Try again in a minute. If it lasts, check GITHUB_SERVER_URL, and any proxy on the way that could answer with a web page.'
+      : `Try again when the branch is quieter, or name the pull requests to land. If the base moves faster than the tests run, list the paths that cannot affect them under "ignoreForTests" in ${CONFIG_FILE}, make them faster, or use a merge queue.`,
   );
 }
 

@@ -18,6 +18,9 @@ import {
 } from './batch.js';
 import { MERGEABLE, mergeableStateOf } from './refusals.js';
 
+/** Opens the reason of a setback that is an outage, not a race. */
+export const PUSH_FAILED = 'a push failed';
+
 /** `unavailable`: the route does not work here, and nothing was merged. */
 export type OneStepOutcome = MergeOutcome & { unavailable?: string; failedChecks?: Hold };
 
@@ -71,7 +74,7 @@ async function push(
     if (tip && (await git.mergeBase(commit, tip.commit)) === commit) return undefined;
     if (pushed.success || tip?.commit !== from) return { because: `${branch} moved` };
     const { recoverable, message } = pushed.error;
-    return recoverable ? { because: `a push failed: ${message}` } : { unavailable: message };
+    return recoverable ? { because: `${PUSH_FAILED}: ${message}` } : { unavailable: message };
   });
 }
 
