@@ -198,7 +198,9 @@ describe('quotas', () => {
       stderr: expect.stringContaining('--wait'),
     });
     emulator.configure({ workMs: 0 });
-    const { exitCode, stdout, stderr } = await run(['batch', '--wait', '--interval', '1000']);
+    const { exitCode, stdout, stderr } = await run(['batch', '--wait', '--interval', '1000'], {
+      env: { JULES_SETTLE_MS: '0' },
+    });
     expect(exitCode).toBe(0);
     expect(stdout.match(/\/pull\/\d/g)).toHaveLength(3);
     expect(stderr).toContain('completed: Task 0');

@@ -310,7 +310,12 @@ describe('auto', () => {
   test('goes on with the same plan, and plans anew once that has ended', async () => {
     const reworded = (_body, count) =>
       JSON.stringify({ tasks: TASKS.map(({ title }) => ({ title, prompt: `Wording ${count}` })) });
-    const { runJson, emulator, prompts } = await withModel(reworded, {}, { concurrentLimit: 1 });
+    const { runJson, emulator, prompts, user } = await withModel(
+      reworded,
+      {},
+      { concurrentLimit: 1 },
+    );
+    user.env.JULES_SETTLE_MS = '0';
     const auto = async () => {
       const result = await runJson(['auto', 'Add tests', '-y', '--parallel', '1']);
       for (const session of emulator.jules.sessions()) emulator.jules.setState(session, 'FAILED');

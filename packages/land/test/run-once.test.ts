@@ -144,7 +144,7 @@ test('a task keeps its session when it gets, changes or loses its id', async () 
 });
 
 test('an --again run that was cut short does not take the earlier merge for its own', async () => {
-  const { emulator, run } = await project({ a: {} });
+  const { emulator, run } = await project({ a: {} }, { clock: fastClock(20) });
   await run();
   emulator.configure({ dailyLimit: 1 });
   expect((await run({ again: true, quotaWaitMs: 0 })).states).toEqual(['queued']);

@@ -1,4 +1,5 @@
 import { DispatchHandler, Ledger } from '@jules-kit/dispatch';
+import { fastClock } from '@jules-kit/e2e';
 import { type People, type RunEvent, runMarkdown } from '@jules-kit/land';
 import { issueLinksOf } from '@jules-kit/pr/internal';
 import fc from 'fast-check';
@@ -66,7 +67,7 @@ test('without merge, it tests once, changes nothing and does not wait for depend
 
 test('tasks go through the slots that Jules allows, or through fewer', async () => {
   const scripts = { a: {}, b: {}, c: {}, d: {} };
-  const walled = await project(scripts, { concurrentLimit: 2, workMs: 100 });
+  const walled = await project(scripts, { concurrentLimit: 2, workMs: 2000, clock: fastClock(20) });
   expect(await walled.run({ merge: false })).toMatchObject({ status: 'complete', testRuns: 1 });
 
   const { emulator, run } = await project(scripts);
