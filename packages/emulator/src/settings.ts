@@ -97,9 +97,6 @@ export interface Context {
   url: string;
 }
 
-/** The name that `git/` imports `Context` by. */
-export type World = Context;
-
 export function applySettings(settings: Settings, changes: Partial<Settings>): void {
   for (const [name, value] of Object.entries(changes)) {
     if (!(name in DEFAULT_SETTINGS)) throw new Error(`The emulator has no setting "${name}".`);

@@ -10,8 +10,8 @@ import { measureServer, type ServerFigures } from './measure/server.js';
 import { measureStartUp, type StartUp } from './measure/start-up.js';
 import type { Suite } from './scenarios/job.js';
 import { SUITES } from './scenarios/suites.js';
-import { git } from './world/checkout.js';
-import { openStage, type Stage } from './world/stage.js';
+import { git } from './inputs/checkout.js';
+import { openTestbed, type Testbed } from './inputs/testbed.js';
 
 export interface RunOptions {
   seed: string;
@@ -46,9 +46,12 @@ export const programOf = ({ peer }: Pick<Row, 'peer'>): string => peer ?? 'jules
 export const rowName = (row: Omit<Row, keyof Measurement>): string =>
   `${row.suite} | ${row.job} | ${row.way} | ${programOf(row)}`;
 
-async function onStage<Value>(seed: string, use: (stage: Stage) => Promise<Value>): Promise<Value> {
-  const stage = await openStage(seed);
-  return use(stage).finally(() => stage.close());
+async function onTestbed<Value>(
+  seed: string,
+  use: (testbed: Testbed) => Promise<Value>,
+): Promise<Value> {
+  const testbed = await openTestbed(seed);
+  return use(testbed).finally(() => testbed.close());
 }
 
 async function runSuite(suite: Suite, inventory: Entry[], options: RunOptions): Promise<Row[]> {
@@ -67,13 +70,13 @@ async function runSuite(suite: Suite, inventory: Entry[], options: RunOptions): 
   if (wanted.length === 0) return [];
   // Goals rest on the workloads, so they get more time.
   const repeats = { runs: options.runs, patienceMs: suite.name === 'workload' ? 3000 : 500 };
-  return onStage(options.seed, async (stage) => {
-    const given = await suite.open(stage);
+  return onTestbed(options.seed, async (testbed) => {
+    const given = await suite.open(testbed);
     const rows: Row[] = [];
     for (const { index, subject, label } of wanted) {
       const row = {
         ...label,
-        ...(await measure(stage, (person) => given(index, person), subject, repeats)),
+        ...(await measure(testbed, (person) => given(index, person), subject, repeats)),
       };
       options.onRow(row);
       rows.push(row);
@@ -106,8 +109,8 @@ export async function runBenchmark(options: RunOptions): Promise<Results> {
   );
 
   // Start-up comes first, while this process is small and quick to fork.
-  const { startUp, inventory } = await onStage(options.seed, async (stage) => {
-    const person = new Person(stage);
+  const { startUp, inventory } = await onTestbed(options.seed, async (testbed) => {
+    const person = new Person(testbed);
     try {
       return {
         startUp: options.filter.test('start-up')
@@ -123,7 +126,7 @@ export async function runBenchmark(options: RunOptions): Promise<Results> {
   if (missing.length > 0) throw new Error(`These have no scenario: ${missing.join(', ')}.`);
 
   const server = options.filter.test('server')
-    ? await onStage(options.seed, measureServer)
+    ? await onTestbed(options.seed, measureServer)
     : undefined;
   const rows = [];
   for (const suite of SUITES) rows.push(...(await runSuite(suite, inventory, options)));

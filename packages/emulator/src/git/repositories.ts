@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import type { Edits } from './commit-stream.js';
 import { Repository, type RepositoryOptions } from './repository.js';
 
@@ -17,7 +17,7 @@ export class Repositories {
   private readonly byName = new Map<string, Repository>();
 
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     private readonly folder: string,
     private readonly onBranchesMoved: (repository: Repository) => Promise<void>,
   ) {}
@@ -74,7 +74,7 @@ export class Repositories {
     if (this.find(fullName)) throw new Error(`The emulator already has ${fullName}.`);
     const path = join(this.folder, `${this.byName.size}.git`);
     const repository = new Repository(
-      this.world,
+      this.context,
       fullName,
       path,
       options,

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { World } from '../settings.js';
+import type { Context } from '../settings.js';
 import { type CommitSpec, commitStream, type Edits } from './commit-stream.js';
 import { type GitOptions, runGit } from './run.js';
 
@@ -88,7 +88,7 @@ export class Repository {
 
   /** With `branchNames`, it is only a name: there is no git repository at `path`. */
   constructor(
-    private readonly world: World,
+    private readonly context: Context,
     readonly fullName: string,
     readonly path: string,
     options: RepositoryOptions,
@@ -120,7 +120,7 @@ export class Repository {
   }
 
   get htmlUrl(): string {
-    return `${this.world.url}/${this.fullName}`;
+    return `${this.context.url}/${this.fullName}`;
   }
 
   get cloneUrl(): string {
@@ -219,7 +219,7 @@ export class Repository {
 
   /** Writes a commit that no branch points to. */
   async writeCommit(spec: CommitSpec): Promise<string> {
-    const input = commitStream(spec, this.world.now());
+    const input = commitStream(spec, this.context.now());
     return this.remember(await this.git(['fast-import', '--quiet'], { input }));
   }
 

@@ -6,7 +6,7 @@ import { type Emulator, type Pull, startEmulator } from '@jules-kit/emulator';
 import { JulesClient } from '@jules-kit/jules-client';
 import { LandHandler, RunHandler, type TestRunner } from '@jules-kit/land';
 import { GitHub } from '@jules-kit/pr';
-import { Random, times } from '../world/random.js';
+import { Random, times } from '../inputs/random.js';
 import { VirtualClock } from './virtual-clock.js';
 import { type Day, drawDay, MINUTE, sourceOf, type Workload } from './workload.js';
 
@@ -45,7 +45,7 @@ function failureOf(
 /** Gives each trial a job that starts at once, and takes as long as a test run. */
 function checkTrials(
   workload: Workload,
-  { emulator, clock, day, random }: World,
+  { emulator, clock, day, random }: Simulation,
   signal: AbortSignal,
 ): void {
   const started = new Set<Pull>();
@@ -84,7 +84,7 @@ function testsOf(workload: Workload, day: Day, clock: VirtualClock, random: Rand
 export const countedRequests = ({ log }: Emulator): number =>
   log.list({ service: 'github' }).filter(({ status }) => status !== 304).length;
 
-export interface World {
+export interface Simulation {
   emulator: Emulator;
   clock: VirtualClock;
   services: { github: GitHub; jules: JulesClient; tests: TestRunner };
@@ -93,10 +93,10 @@ export interface World {
   random: Random;
 }
 
-export async function inWorld<Value>(
+export async function inSimulation<Value>(
   workload: Workload,
   seed: string,
-  work: (world: World) => Promise<Value>,
+  work: (simulation: Simulation) => Promise<Value>,
 ): Promise<Value> {
   const [random, clock] = [new Random(seed), new VirtualClock()];
   const day = drawDay(workload, random);
@@ -132,8 +132,8 @@ export async function inWorld<Value>(
 
 /** Takes every task of a workload from its prompt to the base, with `RunHandler`. */
 export function playDay(workload: Workload, seed: string): Promise<DayFigures> {
-  return inWorld(workload, seed, async (world) => {
-    const { emulator, clock, services, folders, day } = world;
+  return inSimulation(workload, seed, async (simulation) => {
+    const { emulator, clock, services, folders, day } = simulation;
     const repository = emulator.repository(REPO);
     // A run goes on where its lease is refused. Renewing one costs no time here, but half of the CPU.
     await repository.git(['config', '--add', 'receive.hideRefs', 'refs/jules-kit']);
@@ -146,7 +146,7 @@ export function playDay(workload: Workload, seed: string): Promise<DayFigures> {
       }
     };
     if (workload.pushEveryMinutes) push(workload.pushEveryMinutes).catch(() => {});
-    if (workload.testWithCi) checkTrials(workload, world, over.signal);
+    if (workload.testWithCi) checkTrials(workload, simulation, over.signal);
     const tips = new Set<string>();
     emulator.onRequest(async ({ path }) => {
       if (path.endsWith('/git-receive-pack')) tips.add(await repository.head());
@@ -185,7 +185,7 @@ export function playDay(workload: Workload, seed: string): Promise<DayFigures> {
 
 /** The requests that count against GitHub's limit, to land good pull requests with `LandHandler`. */
 export function requestsToLand(workload: Workload, count: number): Promise<number> {
-  return inWorld(workload, '', async ({ emulator, services, folders }) => {
+  return inSimulation(workload, '', async ({ emulator, services, folders }) => {
     for (const _ of times(count, String))
       emulator.jules.addSession({ pull: await emulator.github.openPull(REPO) });
     const input = { repo: REPO, test: 'check', merge: true };

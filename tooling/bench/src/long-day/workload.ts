@@ -1,5 +1,5 @@
 import type { Edits, Script } from '@jules-kit/emulator';
-import { type Random, times } from '../world/random.js';
+import { type Random, times } from '../inputs/random.js';
 
 export const MINUTE = 60_000;
 

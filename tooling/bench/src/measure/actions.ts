@@ -11,8 +11,8 @@ import {
 } from '@jules-kit/server/internal';
 import { VirtualClock } from '../long-day/virtual-clock.js';
 import { MINUTE } from '../long-day/workload.js';
-import { REPO } from '../world/account.js';
-import { Random } from '../world/random.js';
+import { REPO } from '../inputs/account.js';
+import { Random } from '../inputs/random.js';
 import { ours, ROOT } from './programs.js';
 
 export interface ActionsFigures {

@@ -1,7 +1,7 @@
 import { messageOf, oneLine } from '@jules-kit/core/internal';
 import type { Totals } from '@jules-kit/emulator';
 import type { Trial } from '../scenarios/job.js';
-import type { Stage } from '../world/stage.js';
+import type { Testbed } from '../inputs/testbed.js';
 import { Person } from './person.js';
 import type { Outcome } from './spawn.js';
 import type { Subject } from './subjects.js';
@@ -44,17 +44,17 @@ export async function verify(trial: Trial, { exitCode, output }: Outcome): Promi
   if (did && !(await did(compact))) fail('Has not done its job');
 }
 
-async function runOnce(stage: Stage, given: Given, subject: Subject): Promise<Figures> {
-  const person = new Person(stage);
-  const restore = stage.checkpoint();
+async function runOnce(testbed: Testbed, given: Given, subject: Subject): Promise<Figures> {
+  const person = new Person(testbed);
+  const restore = testbed.checkpoint();
   try {
     const trial = await given(person);
-    stage.emulator.configure(trial.settings ?? {});
+    testbed.emulator.configure(trial.settings ?? {});
     if (subject.peer && !trial.during) person.timeLimitMs = PEER_LIMIT_MS;
     const opened = await subject.open(person);
     const call = async (): Promise<[Outcome, Totals]> => {
       if (trial.warmUp) await opened.call(trial.warmUp, trial.words);
-      const traffic = stage.meter();
+      const traffic = testbed.meter();
       if (trial.during) person.defer(trial.during());
       return [await opened.call(trial.input ?? {}, trial.words), traffic()];
     };
@@ -76,7 +76,7 @@ export function medianBy<Item>(items: Item[], value: (item: Item) => number): It
 
 /** The run with the median time. */
 export async function measure(
-  stage: Stage,
+  testbed: Testbed,
   given: Given,
   subject: Subject,
   { runs, patienceMs }: Repeats,
@@ -86,7 +86,7 @@ export async function measure(
   const wantsMore = (): boolean =>
     runs ? samples.length < runs : samples.length < 3 && performance.now() - start < patienceMs;
   try {
-    do samples.push(await runOnce(stage, given, subject));
+    do samples.push(await runOnce(testbed, given, subject));
     while (wantsMore());
   } catch (error) {
     return { failure: messageOf(error) };

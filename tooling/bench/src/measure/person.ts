@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import type { Usage } from '../child/usage.js';
-import { GIT_IDENTITY } from '../world/checkout.js';
-import type { Stage } from '../world/stage.js';
+import { GIT_IDENTITY } from '../inputs/checkout.js';
+import type { Testbed } from '../inputs/testbed.js';
 import { ours } from './programs.js';
 
 export const HAS_SANDBOX = spawnSync('bwrap', ['--ro-bind', '/', '/', 'true']).status === 0;
@@ -25,10 +25,10 @@ export class Person {
   /** A process or a call that takes longer has failed. */
   timeLimitMs = TIME_LIMIT_MS;
 
-  constructor(stage: Stage) {
+  constructor(testbed: Testbed) {
     for (const folder of [this.home, this.cwd]) mkdirSync(folder);
     this.env = {
-      ...stage.env,
+      ...testbed.env,
       ...GIT_IDENTITY,
       PATH: process.env.PATH ?? '',
       HOME: this.home,

@@ -55,7 +55,7 @@ export function peerAt(path: string): Program {
   return { binary, path, peer: labelOf(found) };
 }
 
-/** What follows `node`. A peer can reach nothing but the stage. */
+/** What follows `node`. A peer can reach nothing but the testbed. */
 export function nodeArguments({ path, peer }: Omit<Program, 'binary'>, probed = false): string[] {
   const preloads = [...(probed ? ['probe.cjs'] : []), ...(peer ? ['redirect.cjs'] : [])];
   return [...preloads.flatMap((name) => ['--require', built(name)]), path];

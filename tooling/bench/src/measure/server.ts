@@ -9,9 +9,9 @@ import {
   millisOf,
 } from '@jules-kit/jules-client/internal';
 import { longHistory } from '../scenarios/git-workloads.js';
-import { REPO } from '../world/account.js';
-import { times } from '../world/random.js';
-import type { Stage } from '../world/stage.js';
+import { REPO } from '../inputs/account.js';
+import { times } from '../inputs/random.js';
+import type { Testbed } from '../inputs/testbed.js';
 import { medianBy } from './measure.js';
 import { HAS_SANDBOX, Person, TIME_LIMIT_MS } from './person.js';
 import { ours, ROOT } from './programs.js';
@@ -78,9 +78,9 @@ function useAgent(person: Person): void {
   person.defer(() => person.run('jules', 'serve', '--stop'));
 }
 
-async function measureWith(stage: Stage, person: Person): Promise<ServerFigures> {
-  const { emulator } = stage;
-  const shop = await longHistory(stage);
+async function measureWith(testbed: Testbed, person: Person): Promise<ServerFigures> {
+  const { emulator } = testbed;
+  const shop = await longHistory(testbed);
   const timed = async (line: string[]): Promise<{ ms: number; output: string }> => {
     const outcome = await timeProcess(line, person);
     if (outcome.exitCode !== 0) throw new Error(outcome.output);
@@ -155,8 +155,8 @@ async function measureWith(stage: Stage, person: Person): Promise<ServerFigures>
 }
 
 /** Our own server in the background, with a scripted agent, on a repository of 20,000 commits. */
-export async function measureServer(stage: Stage): Promise<ServerFigures> {
-  const person = new Person(stage);
+export async function measureServer(testbed: Testbed): Promise<ServerFigures> {
+  const person = new Person(testbed);
   useAgent(person);
-  return measureWith(stage, person).finally(() => person.leave());
+  return measureWith(testbed, person).finally(() => person.leave());
 }

@@ -1,19 +1,19 @@
 import { generatePatch, type Session } from '@jules-kit/emulator';
-import { NOTES, openJulesPull } from '../world/account.js';
-import { times } from '../world/random.js';
-import type { Stage } from '../world/stage.js';
+import { NOTES, openJulesPull } from '../inputs/account.js';
+import { times } from '../inputs/random.js';
+import type { Testbed } from '../inputs/testbed.js';
 import { asSeeded, SLOW_NETWORK, type Suite, suite, type Trial } from './job.js';
 import { batchOf } from './tasks.js';
 
 const FINISH_AFTER_MS = 30_000;
 
-function withNotes(stage: Stage): Stage {
-  stage.emulator.addSource(NOTES);
-  return stage;
+function withNotes(testbed: Testbed): Testbed {
+  testbed.emulator.addSource(NOTES);
+  return testbed;
 }
 
 /** Working sessions whose activities are 20 s apart, three in four with a 9 kB patch. */
-function working({ emulator, random }: Stage, count: number, activities: number): Session[] {
+function working({ emulator, random }: Testbed, count: number, activities: number): Session[] {
   const patch = generatePatch(9000, `${random.word()}.ts`);
   const seed = {
     repo: NOTES,
@@ -29,9 +29,9 @@ function working({ emulator, random }: Stage, count: number, activities: number)
   return sessions.filter((session) => session.activities.length === activities);
 }
 
-function monitoring(stage: Stage, wait: boolean): Trial {
-  const { jules } = stage.emulator;
-  const sessions = working(stage, 50, 300);
+function monitoring(testbed: Testbed, wait: boolean): Trial {
+  const { jules } = testbed.emulator;
+  const sessions = working(testbed, 50, 300);
   const sessionIds = sessions.map(({ id }) => id);
   const first = { input: { sessionIds }, settings: SLOW_NETWORK, shows: sessionIds };
   if (!wait) return first;
@@ -53,8 +53,8 @@ function monitoring(stage: Stage, wait: boolean): Trial {
   };
 }
 
-function interacting(stage: Stage, again: boolean): Trial {
-  const input = { sessionId: working(stage, 1, 1000)[0]?.id };
+function interacting(testbed: Testbed, again: boolean): Trial {
+  const input = { sessionId: working(testbed, 1, 1000)[0]?.id };
   return {
     input,
     warmUp: again ? input : undefined,
@@ -63,7 +63,7 @@ function interacting(stage: Stage, again: boolean): Trial {
   };
 }
 
-function manySessions({ emulator, random }: Stage): Trial {
+function manySessions({ emulator, random }: Testbed): Trial {
   const patch = generatePatch(50_000, `${random.word()}.ts`);
   const seed = (): object => ({
     title: `Task ${random.word()}`,
@@ -79,41 +79,49 @@ const BATCH = ['jules-dispatch batch {folder} --parallel 10 --json', 'DispatchHa
 /** Workloads with goals of their own, on sessions that are only data. */
 export const API_WORKLOADS: Suite[] = [
   suite('workload', withNotes, [
-    { name: 'First monitor', ways: ['jules_monitor'], given: (stage) => monitoring(stage, false) },
-    { name: 'Then wait 30 s', ways: ['jules_monitor'], given: (stage) => monitoring(stage, true) },
+    {
+      name: 'First monitor',
+      ways: ['jules_monitor'],
+      given: (testbed) => monitoring(testbed, false),
+    },
+    {
+      name: 'Then wait 30 s',
+      ways: ['jules_monitor'],
+      given: (testbed) => monitoring(testbed, true),
+    },
     {
       name: '1,000 activities',
       ways: ['jules_interact'],
-      given: (stage) => interacting(stage, false),
+      given: (testbed) => interacting(testbed, false),
     },
     {
       name: '1,000 activities again',
       ways: ['jules_interact'],
-      given: (stage) => interacting(stage, true),
+      given: (testbed) => interacting(testbed, true),
     },
     {
       name: '100 tasks at 100 ms',
       ways: BATCH,
-      given: (stage, person) => ({ ...batchOf(stage, person, 100), settings: SLOW_NETWORK }),
+      given: (testbed, person) => ({ ...batchOf(testbed, person, 100), settings: SLOW_NETWORK }),
     },
     {
       name: '500 tasks',
       alone: true,
       ways: ['DispatchHandler'],
-      given: (stage, person) => batchOf(stage, person, 500),
+      given: (testbed, person) => batchOf(testbed, person, 500),
     },
     {
       name: '5,000 tasks',
       alone: true,
       ways: ['DispatchHandler'],
-      given: (stage, person) => batchOf(stage, person, 5000),
+      given: (testbed, person) => batchOf(testbed, person, 5000),
     },
     {
       name: '45 pull requests',
       ways: ['jules prs list --repo {repo} --json'],
-      given: async (stage) => {
-        const { fullName: repo } = stage.emulator.addSource(`acme/${stage.random.word()}`);
-        const opened = await Promise.all(times(45, () => openJulesPull(stage, repo, undefined)));
+      given: async (testbed) => {
+        const { fullName: repo } = testbed.emulator.addSource(`acme/${testbed.random.word()}`);
+        const opened = await Promise.all(times(45, () => openJulesPull(testbed, repo, undefined)));
         return { input: { repo }, shows: opened.map(({ pull }) => pull.title) };
       },
     },

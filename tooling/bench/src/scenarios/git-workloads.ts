@@ -1,11 +1,11 @@
 import type { Pull, Repository } from '@jules-kit/emulator';
-import { openJulesPull, REPO } from '../world/account.js';
-import { times } from '../world/random.js';
-import type { Stage } from '../world/stage.js';
+import { openJulesPull, REPO } from '../inputs/account.js';
+import { times } from '../inputs/random.js';
+import type { Testbed } from '../inputs/testbed.js';
 import { asSeeded, type Job, SLOW_NETWORK, type Suite, suite, type Trial } from './job.js';
 
 /** A session and its base change the same 30 files, and clash in ten. */
-async function overlap({ emulator, random }: Stage): Promise<Trial> {
+async function overlap({ emulator, random }: Testbed): Promise<Trial> {
   const files = times(30, (index) => ({ path: `src/file${index}.ts`, lines: random.lines(200) }));
   const edited = (text: string, lineOf: (index: number) => number): Record<string, string> =>
     Object.fromEntries(
@@ -40,7 +40,7 @@ async function overlap({ emulator, random }: Stage): Promise<Trial> {
 }
 
 /** Fifty changes of three files each. One in five also edits one of three lines of a shared file. */
-async function fiftyChanges({ emulator, random }: Stage): Promise<Trial> {
+async function fiftyChanges({ emulator, random }: Testbed): Promise<Trial> {
   const paths = times(5000, (index) => `part${index % 50}/folder${index % 7}/file${index}.ts`);
   const shared = random.lines(200);
   const files = Object.fromEntries(paths.map((path) => [path, random.lines(10).join('')]));
@@ -63,21 +63,21 @@ async function fiftyChanges({ emulator, random }: Stage): Promise<Trial> {
 }
 
 async function openPulls(
-  stage: Stage,
+  testbed: Testbed,
   edits: (Record<string, string> | undefined)[],
 ): Promise<Pull[]> {
-  const repo = `acme/${stage.random.word()}`;
-  await stage.emulator.addRepository(repo, { files: { 'shared.ts': 'start\n' } });
+  const repo = `acme/${testbed.random.word()}`;
+  await testbed.emulator.addRepository(repo, { files: { 'shared.ts': 'start\n' } });
   const pulls = [];
-  for (const edit of edits) pulls.push((await openJulesPull(stage, repo, edit)).pull);
+  for (const edit of edits) pulls.push((await openJulesPull(testbed, repo, edit)).pull);
   return pulls;
 }
 
-function landing(edits: Record<string, string>[], good: number): Job<Stage>['given'] {
-  return async (stage) => {
+function landing(edits: Record<string, string>[], good: number): Job<Testbed>['given'] {
+  return async (testbed) => {
     const pulls = await openPulls(
-      stage,
-      stage.random.shuffled([...edits, ...times(good, () => undefined)]),
+      testbed,
+      testbed.random.shuffled([...edits, ...times(good, () => undefined)]),
     );
     return {
       input: { repo: pulls[0]?.repository.fullName, test: '! test -e left -a -e right' },
@@ -92,7 +92,7 @@ function landing(edits: Record<string, string>[], good: number): Job<Stage>['giv
 }
 
 /** 20,000 commits, each changing a line in one of 500 files. */
-export async function longHistory({ emulator, random }: Stage): Promise<Repository> {
+export async function longHistory({ emulator, random }: Testbed): Promise<Repository> {
   const shop = await emulator.addRepository(REPO, { files: { 'README.md': 'History\n' } });
   const files = times(500, () => random.lines(40));
   const commits = times(20_000, (index) => {

@@ -1,6 +1,6 @@
 import type { Settings } from '@jules-kit/emulator';
 import type { Person } from '../measure/person.js';
-import type { Stage } from '../world/stage.js';
+import type { Testbed } from '../inputs/testbed.js';
 
 /** The inputs of one run, and what shows that it did its job. */
 export interface Trial {
@@ -36,20 +36,20 @@ export interface Job<Scene> {
 export interface Suite {
   name: string;
   jobs: Omit<Job<unknown>, 'given'>[];
-  /** Seeds the stage, and returns the `given` of the job at an index. */
-  open(stage: Stage): Promise<(index: number, person: Person) => Promise<Trial>>;
+  /** Seeds the testbed, and returns the `given` of the job at an index. */
+  open(testbed: Testbed): Promise<(index: number, person: Person) => Promise<Trial>>;
 }
 
 export function suite<Scene>(
   name: string,
-  seed: (stage: Stage) => Scene | Promise<Scene>,
+  seed: (testbed: Testbed) => Scene | Promise<Scene>,
   jobs: Job<Scene>[],
 ): Suite {
   return {
     name,
     jobs,
-    open: async (stage) => {
-      const scene = await seed(stage);
+    open: async (testbed) => {
+      const scene = await seed(testbed);
       return async (index, person) => (await jobs[index]?.given(scene, person)) ?? {};
     },
   };

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { AGENT_COMMAND, SESSION_FILES } from '../measure/actions.js';
 import type { Person } from '../measure/person.js';
 import { startRunner } from '../measure/endpoint.js';
-import { type Account, REPO } from '../world/account.js';
+import { type Account, REPO } from '../inputs/account.js';
 import type { Job, Trial } from './job.js';
 
 const showing =

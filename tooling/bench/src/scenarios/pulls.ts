@@ -4,9 +4,9 @@ import type { Pull } from '@jules-kit/emulator';
 import { ReportHandler } from '@jules-kit/merge-conflict';
 import { GitHub } from '@jules-kit/pr';
 import type { Person } from '../measure/person.js';
-import { type Account, openJulesPull, REPO } from '../world/account.js';
-import { checkOut, git } from '../world/checkout.js';
-import { times } from '../world/random.js';
+import { type Account, openJulesPull, REPO } from '../inputs/account.js';
+import { checkOut, git } from '../inputs/checkout.js';
+import { times } from '../inputs/random.js';
 import type { Job, Trial } from './job.js';
 import { batchOf } from './tasks.js';
 

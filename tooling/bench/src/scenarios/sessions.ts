@@ -1,6 +1,6 @@
 import type { Session, SessionSeed } from '@jules-kit/emulator';
-import { type Account, NOTES, REPO } from '../world/account.js';
-import { checkOut, git } from '../world/checkout.js';
+import { type Account, NOTES, REPO } from '../inputs/account.js';
+import { checkOut, git } from '../inputs/checkout.js';
 import type { Job, Trial } from './job.js';
 
 const idsOf = (sessions: Session[]): string[] => sessions.map(({ id }) => id);

@@ -1,4 +1,4 @@
-import { openAccount, SIZES } from '../world/account.js';
+import { openAccount, SIZES } from '../inputs/account.js';
 import { API_WORKLOADS } from './api-workloads.js';
 import { GIT_WORKLOADS } from './git-workloads.js';
 import { type Suite, suite } from './job.js';
@@ -10,7 +10,7 @@ import { TASK_JOBS } from './tasks.js';
 const JOBS = [...SESSION_JOBS, ...TASK_JOBS, ...LOCAL_JOBS, ...PULL_JOBS];
 
 const accountOf = (name: keyof typeof SIZES): Suite =>
-  suite(name, (stage) => openAccount(stage, SIZES[name]), JOBS);
+  suite(name, (testbed) => openAccount(testbed, SIZES[name]), JOBS);
 
 // The emulator starts git more slowly once large replies have grown this process.
 export const SUITES: Suite[] = [

@@ -1,24 +1,24 @@
 import type { Person } from '../measure/person.js';
-import { type Account, NOTES } from '../world/account.js';
-import { times } from '../world/random.js';
-import { PLANNED_TITLES, type Stage } from '../world/stage.js';
+import { type Account, NOTES } from '../inputs/account.js';
+import { times } from '../inputs/random.js';
+import { PLANNED_TITLES, type Testbed } from '../inputs/testbed.js';
 import type { Job, Trial } from './job.js';
 
 const TARGET = { source: `sources/github/${NOTES}`, branch: 'main' };
 
-function starts({ emulator }: Stage, count: number): Trial['did'] {
+function starts({ emulator }: Testbed, count: number): Trial['did'] {
   const before = emulator.jules.sessions().length;
   return () => emulator.jules.sessions().length === before + count;
 }
 
 /** Tasks as `input.tasks`, and as YAML in tasks/tasks.yaml. */
 export function batchOf(
-  stage: Stage,
+  testbed: Testbed,
   person: Person,
   count: number,
   target: object = TARGET,
 ): Trial {
-  const { random } = stage;
+  const { random } = testbed;
   const tasks = times(count, () => ({
     title: `Task ${random.word()}`,
     prompt: random.lines(5).join(''),
@@ -33,7 +33,7 @@ export function batchOf(
   return {
     input: { tasks },
     words: { folder: 'tasks', file: 'tasks/tasks.yaml' },
-    did: starts(stage, count),
+    did: starts(testbed, count),
   };
 }
 

@@ -8,7 +8,7 @@ import {
   type SessionState,
 } from '@jules-kit/emulator';
 import { times } from './random.js';
-import type { Stage } from './stage.js';
+import type { Testbed } from './testbed.js';
 
 export const REPO = 'acme/shop';
 /** A source with no git, for sessions whose work is not what is measured. */
@@ -33,7 +33,7 @@ export interface JulesPull {
   session: Session;
 }
 
-export interface Account extends Stage {
+export interface Account extends Testbed {
   size: Size;
   shop: Repository;
   /** The commit of `shop` that every session started from. Its branch has moved on since. */
@@ -54,7 +54,7 @@ const STATES: SessionState[] = [...times(9, (): SessionState => 'COMPLETED'), 'F
 
 /** A pull request with a finished session that names it. */
 export async function openJulesPull(
-  { emulator, random }: Stage,
+  { emulator, random }: Testbed,
   repo: string,
   edits: Edits | undefined,
   seed: SessionSeed & { createTime?: number } = {},
@@ -66,8 +66,8 @@ export async function openJulesPull(
   return { pull, session };
 }
 
-export async function openAccount(stage: Stage, size: Size): Promise<Account> {
-  const { emulator, random } = stage;
+export async function openAccount(testbed: Testbed, size: Size): Promise<Account> {
+  const { emulator, random } = testbed;
   const files = times(size.pulls + 20, (index) => ({
     path: `src/part${index % 10}/${random.word()}.ts`,
     lines: random.lines(40),
@@ -97,7 +97,7 @@ export async function openAccount(stage: Stage, size: Size): Promise<Account> {
     if (file) {
       const edits = { [file.path]: file.lines.with(random.below(40), 'changed\n').join('') };
       if (pulls.length % 20 === 19) edits['shared.ts'] = `${random.word()}\n`;
-      pulls.push((await openJulesPull(stage, REPO, edits, seed)).pull);
+      pulls.push((await openJulesPull(testbed, REPO, edits, seed)).pull);
     } else {
       const state = STATES[random.below(STATES.length)];
       emulator.jules.addSession({ ...seed, title: `Task ${random.word()}`, state, patch });
@@ -120,5 +120,5 @@ export async function openAccount(stage: Stage, size: Size): Promise<Account> {
   emulator.jules.setState(long, 'COMPLETED');
   await shop.commit({ 'moved.ts': 'The base has moved.\n' });
   const sessions = emulator.jules.sessions().toReversed();
-  return { ...stage, size, shop, start, sessions, long, heavy, heavyFile, pulls };
+  return { ...testbed, size, shop, start, sessions, long, heavy, heavyFile, pulls };
 }

@@ -24,7 +24,7 @@ const PLAN = JSON.stringify({
 const PLANNER_REPLY = JSON.stringify({ choices: [{ message: { content: PLAN } }] });
 
 /** The services that a measured process talks to. They run in the benchmark's own process. */
-export interface Stage {
+export interface Testbed {
   emulator: Emulator;
   random: Random;
   env: Record<string, string>;
@@ -35,7 +35,7 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-export async function openStage(seed: string): Promise<Stage> {
+export async function openTestbed(seed: string): Promise<Testbed> {
   const emulator = await startEmulator(SETTINGS);
   let plans = 0;
   const planner = createServer((request, response) => {
