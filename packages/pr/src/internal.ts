@@ -19,6 +19,7 @@ export { sessionsWithMergedPulls } from './prune/pull-pruner.js';
 export { onlyFromInsiders } from './pulls/insiders.js';
 export { PullInputSchema } from './pulls/pull.js';
 export { readNewestPulls, readOpenPulls, readPulls } from './pulls/read-pulls.js';
+export { wasConvertedToDraft } from './ready/was-converted.js';
 export { mayPushWorkflows, refusedWrites, secretNames } from './repositories/workflow-access.js';
 export { MergeMethodSchema } from './rules/merge-method.js';
 export { RepositoryApi } from './pulls/repository-api.js';

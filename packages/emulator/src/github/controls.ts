@@ -77,6 +77,10 @@ export class GitHubControls {
     this.feedback.addLabel(pull, name, author);
   }
 
+  convertToDraft(pull: Pull): void {
+    this.feedback.convertToDraft(pull);
+  }
+
   setPermission(repo: string, login: string, role: Role): void {
     this.repositories.get(repo).permissions.set(login.toLowerCase(), role);
   }

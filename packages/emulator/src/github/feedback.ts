@@ -68,6 +68,11 @@ export class Feedback {
     pull.labelEvents.push({ ...this.touch(pull), name, author });
   }
 
+  convertToDraft(pull: Pull): void {
+    pull.draft = true;
+    pull.draftedAt.push(this.touch(pull).createdAt);
+  }
+
   private touch(pull: Pull): { id: number; createdAt: number } {
     pull.updatedAt = this.now();
     return { id: ++this.lastId, createdAt: pull.updatedAt };

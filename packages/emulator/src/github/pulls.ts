@@ -28,6 +28,8 @@ export interface Pull {
   readonly labelEvents: LabelEvent[];
   /** When its base branch was changed. */
   readonly retargetedAt: number[];
+  /** When it was converted to a draft. */
+  readonly draftedAt: number[];
   labels: string[];
   baseRef: string;
   headSha: string;
@@ -177,6 +179,7 @@ export class Pulls {
         labels: [...(seed.labels ?? [])],
         labelEvents: [],
         retargetedAt: [],
+        draftedAt: [],
       };
       this.of(repository).push(pull);
       return pull;

@@ -7,7 +7,8 @@ import {
   ListOpenPullsHandler,
   type OwnRun,
   type SessionPull,
-} from '@jules-kit/pr';
+  wasConvertedToDraft,
+} from '@jules-kit/pr/internal';
 import type { ProjectConfig } from '@jules-kit/project';
 import type { LandingObserver } from '../land/landing.js';
 import type { LandingRecords } from '../land/records.js';
@@ -222,7 +223,11 @@ export class SnapshotReader {
         const hold = pullHold(pull, base);
         if (hold || pull.state === 'merged') return { pull, hold };
         const row = pull.session && (await watcher?.observe(pull.session, { signal }))?.row;
-        const staysDraft = pull.draft && row?.status !== 'completed';
+        // Turning a pull request into a draft is a way to hold it.
+        const staysDraft =
+          pull.draft &&
+          (row?.status !== 'completed' ||
+            (await wasConvertedToDraft(await host.api(), pull.number)));
         return {
           pull,
           hold: (row && sessionHold(row)) ?? (staysDraft ? DRAFT : undefined),

@@ -102,7 +102,7 @@ type IssueEvent = Awaited<
   ReturnType<RepositoryApi['octokit']['rest']['issues']['listEvents']>
 >['data'][number];
 
-function readEvents(
+export function readEvents(
   { octokit, scope }: RepositoryApi,
   number: number,
 ): Promise<IssueEvent[] | undefined> {

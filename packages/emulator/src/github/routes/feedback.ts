@@ -24,10 +24,16 @@ function labelEventsOf(pull: Pull): LabelEvent[] {
   return [...unrecorded, ...pull.labelEvents];
 }
 
-/** One without a label's name is a change of the base branch. */
-function eventsOf(pull: Pull): (Omit<LabelEvent, 'name'> & { name?: string })[] {
-  const retargets = pull.retargetedAt.map((at) => ({ id: at, author: USER, createdAt: at }));
-  return [...labelEventsOf(pull), ...retargets].sort((a, b) => a.createdAt - b.createdAt);
+type PullEvent = Omit<LabelEvent, 'name'> & { event: string; name?: string };
+
+function eventsOf(pull: Pull): PullEvent[] {
+  const at = (event: string, times: number[]): PullEvent[] =>
+    times.map((time) => ({ event, id: time, author: USER, createdAt: time }));
+  return [
+    ...labelEventsOf(pull).map((one) => ({ ...one, event: 'labeled' })),
+    ...at('base_ref_changed', pull.retargetedAt),
+    ...at('convert_to_draft', pull.draftedAt),
+  ].sort((a, b) => a.createdAt - b.createdAt);
 }
 
 export function feedbackRoutes(resources: Resources, pulls: Pulls, feedback: Feedback): Routes {
@@ -98,11 +104,11 @@ export function feedbackRoutes(resources: Resources, pulls: Pulls, feedback: Fee
     },
     'GET /issues/:number/events': (call) =>
       paged(call, eventsOf(pullOf(pulls, call)), (page) =>
-        page.map(({ id, name, author, createdAt }) => ({
+        page.map(({ id, event, name, author, createdAt }) => ({
           ...identity(`event ${id}`),
           id,
           url: `${resources.apiUrl(call.repository)}/issues/events/${id}`,
-          event: name === undefined ? 'base_ref_changed' : 'labeled',
+          event,
           actor: resources.user(author),
           ...(name !== undefined && { label: { name, color: 'ededed' } }),
           created_at: timestamp(createdAt),
