@@ -44,7 +44,7 @@ test('with no passing test or check it is untested, unless --untested; a skipped
   const { github, land, propose, outcomes } = await project();
   await propose({ a: 'x' });
   github.setCheck((await propose({ b: 'x' })).pull, { name: 'unit', conclusion: 'skipped' });
-  github.setCheck((await propose({ c: 'x' })).pull, { name: 'other App', conclusion: 'success' });
+  github.setCheck((await propose({ c: 'x' })).pull, { name: 'other CI', conclusion: 'success' });
   const fineGrained = { GITHUB_TOKEN: github.addToken({ type: 'fine-grained' }) };
   expect(await outcomes(['--merge'], fineGrained)).toEqual(Array(3).fill('untested'));
   expect((await land([], fineGrained)).stdout).toMatch(/--untested[^]*cannot read check runs/);

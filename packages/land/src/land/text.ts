@@ -68,7 +68,7 @@ export function holdText(pull: PullReport): string {
   return [hold?.message, told, failed, moved].filter(Boolean).join('; ');
 }
 
-export const UNTESTED_ADVICE = `Give --test, set "test" in ${CONFIG_FILE}, or give --untested.`;
+export const UNTESTED_ADVICE = `Give --test, set "test" in ${CONFIG_FILE}, make your CI a required check, or give --untested.`;
 
 export const UNCHECKED_ADVICE = 'Have CI run on every pull request, or give --test.';
 

@@ -29,7 +29,7 @@ import { heldParents } from './held-parents.js';
 import { DRAFT, hold, pullHold, sessionHold } from './holds.js';
 import type { Entry, Snapshot } from './snapshot.js';
 import { commitsBeyond } from './stacks.js';
-import { checksHold, type Facts, type VerdictRules, verdictOf } from './verdict.js';
+import { checksHold, type Facts, hasTestChecks, type VerdictRules, verdictOf } from './verdict.js';
 
 export interface SnapshotSources extends ViewSources {
   records: LandingRecords;
@@ -277,8 +277,7 @@ export class SnapshotReader {
     workflows: boolean,
   ): Facts['checksDue'] {
     if (!this.#isNew(pull)) return undefined;
-    const baseHasChecks = (onBase?.state ?? 'none') !== 'none';
-    if (baseHasChecks || this.sources.messenger?.hadFailingChecks(pull)) return 'surely';
+    if (hasTestChecks(onBase) || this.sources.messenger?.hadFailingChecks(pull)) return 'surely';
     return workflows ? 'perhaps' : undefined;
   }
 

@@ -44,6 +44,10 @@ export const namesOf = (checks: Check[]): string => some(checks.map(({ name }) =
 const checksIn = (state: Check['state'], found?: Checks): Check[] =>
   found?.checks.filter((check) => check.state === state) ?? [];
 
+/** Whether a check that can test a commit has reported, or is required. */
+export const hasTestChecks = (found?: Checks): boolean =>
+  found?.checks.some(({ notTest }) => !notTest) ?? false;
+
 export function objectionHold(
   facts: Pick<Facts, 'objections' | 'reviewComments'>,
 ): Hold | undefined {
@@ -142,15 +146,17 @@ export function checksHold(facts: CheckFacts, base: string): Hold | undefined {
     const message = 'has a check that has not passed, and that this token cannot read';
     return hold('checks_pending', message, { checks: [] });
   }
-  if (facts.checks.state !== 'none' || facts.checksDue !== 'surely') return undefined;
+  if (hasTestChecks(facts.checks) || facts.checksDue !== 'surely') return undefined;
   return hold('checks_pending', 'was just pushed, and its checks have not started', { checks: [] });
 }
 
 function untestedHold({ checks, checksDue }: Facts, rules: VerdictRules): Hold | undefined {
-  const hasPassed = checksIn('passing', checks).some(({ skipped }) => !skipped);
-  if (rules.hasTest || rules.untested || hasPassed) return undefined;
+  const passed = checksIn('passing', checks).filter(({ skipped }) => !skipped);
+  if (rules.hasTest || rules.untested || passed.some(({ notTest }) => !notTest)) return undefined;
   const check = checks.partial ? 'no check that this token can read' : 'no check';
-  const message = `is untested: there is no test command, and ${check} has passed`;
+  const others =
+    passed.length > 0 ? ` other than ones not known to run its code (${namesOf(passed)})` : '';
+  const message = `is untested: there is no test command, and ${check} has passed${others}`;
   return hold('untested', message, checksDue ? { policy: 'wait' } : {});
 }
 

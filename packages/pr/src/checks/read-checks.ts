@@ -5,6 +5,7 @@ import type { RepositoryApi } from '../pulls/repository-api.js';
 import { RepositoryHandler } from '../pulls/repository-handler.js';
 import { readBranchRules } from '../rules/branch-rules.js';
 import { matchesAny } from '../wildcards.js';
+import { type CheckSource, isTest } from './is-test.js';
 import { findOwnJobs, type OwnRun, OwnRunSchema } from './own-run.js';
 import { readHeads } from './read-heads.js';
 import { currentRuns, type Run, toCheck } from './run.js';
@@ -43,10 +44,17 @@ export async function readChecks(
   );
   const counts = ({ name }: ReportedCheck): boolean =>
     required.includes(name) || !matchesAny(ignore, name);
+  const classify = (check: ReportedCheck, source: CheckSource): ReportedCheck =>
+    isTest({ name: check.name, required: required.includes(check.name) }, source)
+      ? check
+      : { ...check, notTest: true };
   return Object.fromEntries(
     reports.map(({ head, runs, statuses, partial }) => {
       const others = currentRuns(runs).filter((run) => !isOwn(run));
-      const checks = [...others.map(toCheck), ...statuses].filter(counts);
+      const checks = [
+        ...others.map((run) => classify(toCheck(run), run)),
+        ...statuses.map((status) => classify(status, { service: status.url?.split('/')[2] })),
+      ].filter(counts);
       return [head, summarizeChecks(checks, required, partial)];
     }),
   );

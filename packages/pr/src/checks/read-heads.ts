@@ -38,7 +38,7 @@ function combine(jobs: Run[], workflowRuns: Run[]): Run[] {
     if (!parent) return job;
     return unfinished.some((run) => supersedes(run, parent))
       ? []
-      : { ...job, origin: parent.origin, workflowId: parent.workflowId };
+      : { ...job, origin: parent.origin, event: parent.event, workflowId: parent.workflowId };
   });
   return [...placed, ...unstarted];
 }

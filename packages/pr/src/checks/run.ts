@@ -1,7 +1,8 @@
+import type { CheckSource } from './is-test.js';
 import type { ReportedCheck } from './summarize.js';
 
 /** A check run, an Actions job or a whole workflow run. */
-export interface Run {
+export interface Run extends CheckSource {
   id: number;
   name: string;
   status: string | null;

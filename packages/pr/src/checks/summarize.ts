@@ -6,6 +6,8 @@ export interface Check {
   required: boolean;
   /** It passes without having tested anything: it was skipped, or is neutral. */
   skipped?: true;
+  /** Nothing shows that it runs the commit's code, as with a labeller or a CLA bot. */
+  notTest?: true;
   /** It needs no approval, only another run. */
   cancelled?: true;
   /** It is required, and has not been seen to start. */

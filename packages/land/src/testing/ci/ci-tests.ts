@@ -173,7 +173,9 @@ export class CiTests implements TestRunner {
       case 'unchecked':
         throw new KitError(
           'NO_CHECKS',
-          names ? `Required checks did not start on ${url}: ${names}.` : `No check ran on ${url}.`,
+          names
+            ? `Required checks did not start on ${url}: ${names}.`
+            : `No check ran the code of ${url}.`,
           { suggestion: UNCHECKED_ADVICE },
         );
     }

@@ -29,7 +29,7 @@ export function evaluateChecks({ checks, expected, waitedMs }: Seen): ChecksResu
   // The job that caused the cancel may have yet to report its failure.
   if (pending.some(({ awaited }) => !awaited)) return { is: 'pending', checks: pending };
   if (stuck.length > 0) return { is: 'cancelled', checks: stuck };
-  const evaluated = checks.filter(({ skipped }) => !skipped);
+  const evaluated = checks.filter(({ skipped, notTest }) => !skipped && !notTest);
   if (pending.length > 0 || evaluated.length === 0)
     return { is: waitedMs < CHECKS_START_MS ? 'pending' : 'unchecked', checks: pending };
   // A quick check can pass before a slower service has announced its own.
