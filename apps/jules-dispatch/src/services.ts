@@ -1,5 +1,6 @@
 import { parseRepository, repositoryKey } from '@jules-kit/core/internal';
 import {
+  type Dequeuer,
   expandBatches,
   isBatchName,
   Ledger,
@@ -18,6 +19,7 @@ export interface Services {
   ledger: Ledger;
   defaults: TaskDefaults;
   rules: RulesReader;
+  dequeue: Dequeuer;
 }
 
 export function ledgerOf({ folders, signal }: Context, client: JulesClient): Promise<Ledger> {
@@ -38,16 +40,22 @@ export async function sessionsNamed(
 function rulesOf(context: Context): RulesReader {
   let reader: Promise<RulesReader | undefined> | undefined;
   return async (where, signal) => {
-    reader ??= import('./rules.js').then(({ connectRules }) => connectRules(context));
+    reader ??= import('./github.js').then(({ connectRules }) => connectRules(context));
     return (await reader)?.(where, signal);
   };
+}
+
+export function dequeuerOf(context: Context): Dequeuer {
+  return async (prUrl, signal) =>
+    (await import('./github.js')).connectDequeuer(context)(prUrl, signal);
 }
 
 /** What dispatching needs. */
 export async function connect(context: Context): Promise<Services> {
   const client = await connectJules(context);
   const defaults = await taskDefaults(context);
-  return { client, defaults, rules: rulesOf(context), ledger: await ledgerOf(context, client) };
+  const ledger = await ledgerOf(context, client);
+  return { client, defaults, ledger, rules: rulesOf(context), dequeue: dequeuerOf(context) };
 }
 
 /** The project's tracked files, unless it is a checkout of some other repository. */

@@ -31,6 +31,7 @@ export {
   CancelRunHandler,
   CancelTasksHandler,
   type RetryData,
+  type Dequeuer,
   RetryHandler,
 } from './runs/control.js';
 export { type BatchRow, ListBatchesHandler } from './runs/history.js';

@@ -34,6 +34,7 @@ export type {
   Reviewer,
   ReviewNote,
 } from './land/types.js';
+export { dequeuer } from './merging/dequeuer.js';
 export { HOLD_RULES } from './plan/policy.js';
 export { projectRules } from './project/rules.js';
 export { type ApproveData, ApproveHandler, type ApproveOptions } from './review/approve.js';

@@ -12,6 +12,7 @@ export {
 export { actionsNeeds } from './actions/needs.js';
 export { readRunWorkflow } from './actions/run-workflow.js';
 export { connectionsOf, optionsOf } from './conflicts.js';
+export { connectDequeuer } from './dequeuer.js';
 export { connectGitHubOptional } from './github.js';
 export { connectJulesOptional, findAgentChoice, findJulesKey } from './jules.js';
 export { connectRules } from './rules.js';

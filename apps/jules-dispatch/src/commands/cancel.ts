@@ -1,10 +1,10 @@
 import { plural, unwrap } from '@jules-kit/core/internal';
 import { CancelRunHandler, isBatchName } from '@jules-kit/dispatch/internal';
 import { CancelSessionHandler } from '@jules-kit/jules-client';
-import { connectJules, defineCommand } from '@jules-kit/terminal';
+import { connectJules, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';
 import { SessionsOrRunsSchema } from '../flags.js';
-import { ledgerOf } from '../services.js';
+import { dequeuerOf, ledgerOf } from '../services.js';
 import { actOnEach, printOutcomes } from '../session-action.js';
 
 export default defineCommand({
@@ -18,7 +18,11 @@ export default defineCommand({
     const client = await connectJules(context);
     const runs = [];
     for (const run of new Set(names.filter(isBatchName))) {
-      const handler = new CancelRunHandler(client, await ledgerOf(context, client));
+      const handler = new CancelRunHandler(
+        client,
+        await ledgerOf(context, client),
+        dequeuerOf(context),
+      );
       runs.push(unwrap(await handler.execute({ run }, { signal })));
     }
     const named = [...new Set(names)].filter((name) => !isBatchName(name));
@@ -29,13 +33,20 @@ export default defineCommand({
     const isSingle = names.length === 1 && runs.length === 0;
     const say = (id: string): string =>
       `Cancelled session ${id}.${runs.length > 0 ? '' : ` To undo: jules sessions unarchive ${id}`}`;
-    const exitCode = printOutcomes(context, outcomes, { isSingle, say, more: { runs } });
+    const pulls = runs.flatMap(({ dequeued }) => dequeued);
+    const staysQueued = pulls.some(({ error }) => error);
+    const more = { runs, ...(staysQueued && { ok: false }) };
+    const exitCode = printOutcomes(context, outcomes, { isSingle, say, more });
+    for (const { prUrl, error } of json ? [] : pulls) {
+      if (error) out.note(`${prUrl} may still be in the merge queue: ${error.message}`);
+      else out.line(`${prUrl} is out of the merge queue.`);
+    }
     for (const { runId, tasks } of json ? [] : runs)
       out.line(
         tasks.length > 0
           ? `Cancelled ${plural(tasks.length, 'task')} of ${runId}.`
           : `No task of ${runId} was under way.`,
       );
-    return exitCode;
+    return staysQueued && exitCode === EXIT.done ? EXIT.partial : exitCode;
   },
 });

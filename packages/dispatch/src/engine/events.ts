@@ -28,6 +28,8 @@ export interface TaskHold {
   advice?: string;
   /** When the landing read it. */
   seenAt: number;
+  /** It is in a merge queue. */
+  queued?: boolean;
   /** A run without `--merge` waits for this hold too. */
   decidesPreview?: boolean;
   /** If a repair leads to this hold, no further repair is tried. */
@@ -65,6 +67,7 @@ export type TaskEvent = {
   | { type: 'effect_failed'; why: string }
   | { type: 'notified'; key: string }
   | { type: 'closed'; key: string }
+  | { type: 'dequeued'; prUrl: string }
   | { type: 'retried' | 'cancelled' }
 );
 
@@ -76,6 +79,7 @@ export type PeopleEffect = { key: string } & (
 export type LandingEffect = { key: string } & (
   | { type: 'repair' | 'review' }
   | { type: 'restart'; silent: boolean }
+  | { type: 'dequeue'; prUrl: string }
   | { type: 'close'; prUrl: string; replacedBy: string }
   | { type: 'give_up'; prUrl: string; why: string }
 );

@@ -55,6 +55,8 @@ const AttemptSchema = z.object({
   lostRaces: z.number().optional(),
   /** What was last wrong with its pull request, as told to the session. */
   complaint: text.optional(),
+  /** Its pull request was handed to a merge queue, and may still be there. */
+  queued: z.boolean().optional(),
   /** Its pull request was closed in favour of a later attempt's. */
   closed: z.boolean().optional(),
 });

@@ -209,8 +209,10 @@ function next(task: TaskRecord, event: TaskEvent, rules: Rules): TaskRecord {
       return awaitsVerdict(task) ? enter(task, { name: 'previewed', ready: true }) : task;
     case 'held': {
       const { hold } = event;
-      if (!awaitsVerdict(task)) return task;
-      const followed = POLICIES[hold.policy](task, hold, rules);
+      // It may have been cancelled on its way into the queue.
+      const known = hold.queued ? enter(task, phase, { queued: true }) : task;
+      if (!awaitsVerdict(task)) return known;
+      const followed = POLICIES[hold.policy](known, hold, rules);
       const writes = isIn(followed, 'sending', 'restarting');
       if (merges || (hold.decidesPreview && !writes)) return followed;
       return enter(task, { name: 'previewed', ready: false, why: hold.advice ?? hold.why });
@@ -245,6 +247,11 @@ function next(task: TaskRecord, event: TaskEvent, rules: Rules): TaskRecord {
         one.key === event.key ? { ...one, closed: true } : one;
       return { ...task, attempts: task.attempts.map(close) };
     }
+    case 'dequeued': {
+      const dequeue = (one: Attempt): Attempt =>
+        one.prUrl === event.prUrl ? { ...one, queued: undefined } : one;
+      return { ...task, attempts: task.attempts.map(dequeue) };
+    }
     case 'retried':
       return canRetry(task) ? retry(task) : task;
     case 'cancelled':
@@ -255,6 +262,12 @@ function next(task: TaskRecord, event: TaskEvent, rules: Rules): TaskRecord {
 
 export const canRetry = (task: TaskRecord): boolean =>
   isIn(task, 'failed', 'cancelled', 'asking', 'held', 'previewed');
+
+/** The pull requests that a merge queue would merge although they were cancelled or replaced. */
+export function unwantedInQueue(task: TaskRecord): string[] {
+  const attempts = isIn(task, 'cancelled') ? task.attempts : task.attempts.slice(0, -1);
+  return attempts.flatMap(({ queued, prUrl }) => (queued && prUrl) || []);
+}
 
 /**
  * The effects that a task's state requires. A process that takes over after a kill gets the same.
@@ -273,6 +286,8 @@ export function effectsOf(task: TaskRecord, { goal }: Rules): TaskEffect[] {
     if (phase.name === 'sending') effects.push({ type: phase.what, key: phase.key });
     if (phase.name === 'restarting')
       effects.push({ type: 'restart', key: `restart/${key}`, silent: phase.need !== undefined });
+    for (const url of unwantedInQueue(task))
+      effects.push({ type: 'dequeue', key: `dequeue/${url}`, prUrl: url });
     for (const { key, closed, prUrl: url } of attempts) {
       if (!url || closed) continue;
       if (prUrl && url !== prUrl)

@@ -17,7 +17,7 @@ import * as z from 'zod';
 import { NO_RULES, type TaskEvent } from '../engine/events.js';
 import { attemptOf, isIn, type TaskRecord, withPhase } from '../engine/record.js';
 import { sessionEvent } from '../engine/session-event.js';
-import { canRetry, step } from '../engine/step.js';
+import { canRetry, step, unwantedInQueue } from '../engine/step.js';
 import { LAST_BATCH } from '../ledger/batches.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { expandBatches } from './history.js';
@@ -179,19 +179,54 @@ export interface CancelRunData {
   tasks: TaskReport[];
   /** The sessions that were unfinished, and are archived unless there is an `error`. */
   sessions: { sessionId: string; error?: Failure }[];
+  /** The pull requests that were in a merge queue, and are out of it unless there is an `error`. */
+  dequeued: { prUrl: string; error?: Failure }[];
+}
+
+/** Takes a pull request out of its merge queue, if it is in one. */
+export type Dequeuer = (prUrl: string, signal?: AbortSignal) => Promise<void>;
+
+interface CancelParts {
+  client: JulesClient;
+  ledger: Ledger;
+  dequeue?: Dequeuer;
+  signal?: AbortSignal;
+}
+
+/** A process at work on the run does this too, but there may be none. */
+async function dequeueTasks(
+  { dequeue, signal }: CancelParts,
+  recorded: RecordedRun,
+  tasks: RecordedTask[],
+): Promise<CancelRunData['dequeued']> {
+  const results: CancelRunData['dequeued'] = [];
+  for (const task of tasks) {
+    for (const prUrl of unwantedInQueue(recordOf(recorded, task))) {
+      const result = await attempt(async () => {
+        if (!dequeue) throw invalid(`Nothing was given to take ${prUrl} out of the merge queue.`);
+        await dequeue(prUrl, signal);
+      });
+      if (result.success) apply(recorded, task, { type: 'dequeued', prUrl });
+      results.push({ prUrl, ...(!result.success && { error: result.error }) });
+    }
+  }
+  return results;
 }
 
 /** `only` has the keys of the tasks to cancel, if not all. */
 async function cancelTasks(
-  { client, ledger, signal }: { client: JulesClient; ledger: Ledger; signal?: AbortSignal },
+  parts: CancelParts,
   recorded: RecordedRun,
   only?: string[],
 ): Promise<CancelRunData> {
+  const { client, ledger, signal } = parts;
   const runId = recorded.batch.id;
   const watcher = new SessionWatcher(client);
   const isStale = isSuperseded(ledger, recorded);
+  const isChosen = (task: RecordedTask): boolean =>
+    !isStale(task) && (!only || only.includes(task.key));
   const cancel = (task: RecordedTask): TaskReport[] => {
-    if (isStale(task) || (only && !only.includes(task.key))) return [];
+    if (!isChosen(task)) return [];
     const view = watcher.latest(task.report.sessionId ?? '');
     // Its record may be hours old, and work that is finished is kept.
     if (view && isFinished(view.row.status)) recordPoll(recorded, task, view);
@@ -209,6 +244,7 @@ async function cancelTasks(
       .filter(({ report }) => report.sessionId)
       .flatMap(cancel),
   ];
+  const dequeued = await dequeueTasks(parts, recorded, recorded.tasks.filter(isChosen));
   const open = views.filter(
     ({ row, failure }) => !isFinished(row.status) && failure?.code !== 'NOT_FOUND',
   );
@@ -218,21 +254,34 @@ async function cancelTasks(
       return { sessionId, ...(!archived.success && { error: archived.error }) };
     }),
   );
-  return { runId, tasks, sessions };
+  return { runId, tasks, sessions, dequeued };
+}
+
+abstract class CancelHandler<Schema extends z.ZodType> extends ControlHandler<
+  Schema,
+  CancelRunData
+> {
+  constructor(
+    client: JulesClient,
+    ledger: Ledger,
+    protected readonly dequeue?: Dequeuer,
+  ) {
+    super(client, ledger);
+  }
 }
 
 /** Stops all that a run or a batch has not finished. Pull requests stay open. */
-export class CancelRunHandler extends ControlHandler<typeof CancelRunInputSchema, CancelRunData> {
+export class CancelRunHandler extends CancelHandler<typeof CancelRunInputSchema> {
   protected readonly schema = CancelRunInputSchema;
 
   protected run(
     input: z.output<typeof CancelRunInputSchema>,
     { signal }: ExecuteOptions,
   ): Promise<CancelRunData> {
-    const { client, ledger } = this;
+    const { client, ledger, dequeue } = this;
     const recorded = new RecordedRun(ledger, input.run);
     if (recorded.isRunning) recorded.run.cancel();
-    return cancelTasks({ client, ledger, signal }, recorded);
+    return cancelTasks({ client, ledger, dequeue, signal }, recorded);
   }
 }
 
@@ -241,19 +290,16 @@ export const CancelTasksInputSchema = CancelRunInputSchema.extend({
 });
 
 /** Stops some tasks, while the rest of their run goes on. */
-export class CancelTasksHandler extends ControlHandler<
-  typeof CancelTasksInputSchema,
-  CancelRunData
-> {
+export class CancelTasksHandler extends CancelHandler<typeof CancelTasksInputSchema> {
   protected readonly schema = CancelTasksInputSchema;
 
   protected run(
     input: z.output<typeof CancelTasksInputSchema>,
     { signal }: ExecuteOptions,
   ): Promise<CancelRunData> {
-    const { client, ledger } = this;
+    const { client, ledger, dequeue } = this;
     const recorded = new RecordedRun(ledger, input.run);
     const keys = input.tasks.map((name) => findTask(ledger, name, recorded).task.key);
-    return cancelTasks({ client, ledger, signal }, recorded, keys);
+    return cancelTasks({ client, ledger, dequeue, signal }, recorded, keys);
   }
 }

@@ -68,6 +68,7 @@ const TEXTS: Record<TaskEvent['type'], (after: TaskReport) => string> = {
     state === 'failed' ? detail : 'Its session cannot repair that',
   restart_refused: () => 'Not started again, because someone objects to its pull request',
   closed: () => 'Closed the pull request of an earlier attempt',
+  dequeued: () => 'Its pull request is out of the merge queue',
   retried: () => 'Retried',
   cancelled: () => 'Cancelled',
 };

@@ -46,7 +46,7 @@ export function describeLandEvent(event: LandEvent): string {
     case 'queued':
       return `Handed #${event.number} to the merge queue`;
     case 'dequeued':
-      return `Took #${event.number} out of the merge queue, because someone objects`;
+      return `Took #${event.number} out of the merge queue: it ${oneLine(event.message, 300)}`;
     case 'marked_ready':
       return `Marked #${event.number} ready for review`;
     case 'commented':

@@ -117,7 +117,7 @@ export class TrainReader {
   async #actOnHolds(): Promise<boolean> {
     const { liveReview, host, merger } = this.parts;
     const { snapshot, route, plan } = this.view;
-    if (route.mergeQueue) await merger.dequeueObjected(snapshot.entries);
+    if (route.mergeQueue) await merger.dequeueHeld(snapshot.entries, plan.holds);
     let changed = false;
     for (const entry of snapshot.entries) {
       const { pull } = entry;

@@ -164,7 +164,8 @@ export type LandEvent =
   | { type: 'tested'; pulls: number[]; passed: boolean; logFile?: string }
   /** Its result no longer matters. */
   | { type: 'test_cancelled'; pulls: number[] }
-  | { type: 'merged' | 'queued' | 'dequeued' | 'marked_ready' | 'branch_updated'; number: number }
+  | { type: 'merged' | 'queued' | 'marked_ready' | 'branch_updated'; number: number }
+  | { type: 'dequeued'; number: number; message: string }
   /** The pull request `number` holds `pulls`, so that they merge in one step. */
   | { type: 'batch_opened'; number: number; pulls: number[] }
   | { type: 'sent_back' | 'commented'; number: number; reason: HoldReason; message: string };

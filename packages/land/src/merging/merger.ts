@@ -8,6 +8,7 @@ import {
 } from '@jules-kit/pr';
 import type { Hold } from '../land/types.js';
 import { changeIdOf, DRAFT, hold } from '../plan/holds.js';
+import { HOLD_RULES } from '../plan/policy.js';
 import type { Entry } from '../plan/snapshot.js';
 import type { Batch, MergeOutcome, MergeParts, Route } from './batch.js';
 import { mergeOneByOne } from './one-by-one.js';
@@ -31,6 +32,8 @@ export class Merger {
   /** The changes that were in a batch whose checks failed, and whether one was the whole batch. */
   readonly #failedAlone = new Map<string, boolean>();
   readonly #markedReady = new Set<number>();
+  /** The changes that are known to be out of the merge queue. */
+  readonly #dequeued = new Set<string>();
 
   constructor(
     private readonly parts: MergeParts,
@@ -52,6 +55,7 @@ export class Merger {
       // That can start checks, and calls for reviews.
       return { because: 'drafts were up for merging', settles: true };
     }
+    for (const { pull } of batch.steps) this.#dequeued.delete(changeIdOf(pull));
     const outcome: OneStepOutcome =
       (await this.#inOneStep(batch, route)) ?? (await mergeOneByOne(this.parts, batch, route));
     const { unavailable, failedChecks, tree } = outcome;
@@ -64,15 +68,21 @@ export class Merger {
     return outcome;
   }
 
-  /** A merge queue heeds no comment or label, so it would merge over the objection. */
-  async dequeueObjected(entries: Entry[]): Promise<void> {
-    const { github, host, onEvent } = this.parts;
+  /** A merge queue heeds only its own checks, so it would merge what is held here. */
+  async dequeueHeld(entries: Entry[], holds: ReadonlyMap<number, Hold>): Promise<void> {
+    const { github, host, records, onEvent } = this.parts;
     const { name: repo, signal } = host;
     const handler = new DequeuePullHandler(github);
-    for (const { pull } of entries.filter(({ hold }) => hold?.reason === 'objection')) {
-      const { number } = pull;
+    for (const { pull } of entries) {
+      const { number, headSha } = pull;
+      const held = holds.get(number);
+      if (!held || this.#dequeued.has(changeIdOf(pull))) continue;
+      const { dequeues } = HOLD_RULES[held.reason];
+      const wasReady = records.readyHead(number) === headSha;
+      if (dequeues !== 'always' && !(dequeues === 'if_was_ready' && wasReady)) continue;
       const { dequeued } = unwrap(await handler.execute({ repo, number }, { signal }));
-      if (dequeued) onEvent({ type: 'dequeued', number });
+      this.#dequeued.add(changeIdOf(pull));
+      if (dequeued) onEvent({ type: 'dequeued', number, message: held.message });
     }
   }
 

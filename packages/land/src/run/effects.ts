@@ -14,6 +14,7 @@ import {
   type GitHub,
   issueLinksOf,
 } from '@jules-kit/pr/internal';
+import { dequeuer } from '../merging/dequeuer.js';
 import { readReviewState } from '../review/opinions.js';
 import { QUOTES_ARE_DATA, quote } from '../send-back/message.js';
 import { type Messenger, sentBackEvent } from '../send-back/messenger.js';
@@ -103,6 +104,11 @@ async function giveUp(
   return { type: isReplaced ? 'closed' : 'notified', key: effect.key, attempt: undefined };
 }
 
+async function dequeue({ github, signal }: Job, prUrl: string): Promise<TaskEvent> {
+  await dequeuer(github)(prUrl, signal);
+  return { type: 'dequeued', prUrl, attempt: undefined };
+}
+
 export function perform(job: Job, effect: LandingEffect): Promise<TaskEvent> {
   switch (effect.type) {
     case 'repair':
@@ -110,6 +116,8 @@ export function perform(job: Job, effect: LandingEffect): Promise<TaskEvent> {
       return tellSession(job, effect.type);
     case 'restart':
       return restart(job, effect.silent);
+    case 'dequeue':
+      return dequeue(job, effect.prUrl);
     case 'close':
     case 'give_up':
       return giveUp(job, effect);

@@ -30,7 +30,7 @@ export function verdictEvent(
   if (state === 'merged' || state === 'ready') return { type: state };
   if (!hold) {
     const why = `#${number} is in the merge queue`;
-    return { type: 'held', hold: { policy: 'wait', cause: 'queue', why, seenAt } };
+    return { type: 'held', hold: { policy: 'wait', cause: 'queue', queued: true, why, seenAt } };
   }
   const { reason, message, findings, reviewComments = [], test } = hold;
   if (reason === 'session_working') return { type: 'working' };

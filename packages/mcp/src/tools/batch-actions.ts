@@ -3,9 +3,11 @@ import { approveWaitingPlans, CancelRunHandler } from '@jules-kit/dispatch/inter
 import type { Call, ToolResult } from '../server/tool.js';
 import type { DispatchServices } from './dispatch.js';
 
-/** The call fails if any session did. Its data still has a row for each. */
-function failIfAnyFailed<Data extends { sessions: { error?: Failure }[] }>(data: Data): ToolResult {
-  const error = data.sessions.find((one) => one.error)?.error;
+type Rows = { error?: Failure }[];
+
+/** The call fails if any session or pull request did. Its data still has a row for each. */
+function failIfAnyFailed<Data extends { sessions: Rows; dequeued?: Rows }>(data: Data): ToolResult {
+  const error = [...data.sessions, ...(data.dequeued ?? [])].find((one) => one.error)?.error;
   return error ? { success: false, error, data } : ok(data);
 }
 
@@ -20,11 +22,11 @@ export async function approveAll(
 }
 
 export async function cancelAll(
-  { client, ledger }: DispatchServices,
+  { client, ledger, dequeue }: DispatchServices,
   run: string,
   { signal }: Call,
 ): Promise<ToolResult> {
   return failIfAnyFailed(
-    unwrap(await new CancelRunHandler(client, ledger).execute({ run }, { signal })),
+    unwrap(await new CancelRunHandler(client, ledger, dequeue).execute({ run }, { signal })),
   );
 }

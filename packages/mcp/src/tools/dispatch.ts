@@ -1,6 +1,7 @@
 import {
   DispatchInputSchema,
   type Ledger,
+  type Dequeuer,
   type RulesReader,
   type TaskDefaults,
   TaskFormatSchema,
@@ -17,6 +18,7 @@ export interface DispatchServices {
   ledger: Ledger;
   defaults?: TaskDefaults;
   rules?: RulesReader;
+  dequeue?: Dequeuer;
 }
 
 export const ToolTaskSchema = TaskSchema.omit({ id: true, dependsOn: true });

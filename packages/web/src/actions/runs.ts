@@ -1,4 +1,4 @@
-import { attempt, invalid, optionsFor, unwrap } from '@jules-kit/core/internal';
+import { attempt, invalid, KitError, optionsFor, unwrap } from '@jules-kit/core/internal';
 import {
   type CancelRunData,
   CancelRunHandler,
@@ -8,6 +8,7 @@ import {
   type SavedCall,
 } from '@jules-kit/dispatch/internal';
 import {
+  connectDequeuer,
   type RunJob,
   SavedExtraSchema,
   type StartedRun,
@@ -75,10 +76,11 @@ export async function continueRun(
 /** With no `tasks`, it stops the whole run. */
 export async function stopRun(state: State, run: string, tasks?: string[]): Promise<CancelRunData> {
   const { client, ledger, sessions, signal } = state;
+  const dequeue = connectDequeuer(state.context);
   const stopped = unwrap(
     await (tasks
-      ? new CancelTasksHandler(client, ledger).execute({ run, tasks }, { signal })
-      : new CancelRunHandler(client, ledger).execute({ run }, { signal })),
+      ? new CancelTasksHandler(client, ledger, dequeue).execute({ run, tasks }, { signal })
+      : new CancelRunHandler(client, ledger, dequeue).execute({ run }, { signal })),
   );
   await attempt(() =>
     sessions.read(
@@ -86,5 +88,11 @@ export async function stopRun(state: State, run: string, tasks?: string[]): Prom
       signal,
     ),
   );
+  const { prUrl, error } = stopped.dequeued.find((one) => one.error) ?? {};
+  if (error)
+    throw KitError.from({
+      ...error,
+      message: `${prUrl} may still be in the merge queue. ${error.message}`,
+    });
   return stopped;
 }

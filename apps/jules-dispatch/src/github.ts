@@ -1,2 +1,2 @@
 // A module of its own, so that GitHub's code is loaded only when it is needed.
-export { connectRules } from '@jules-kit/services/internal';
+export { connectDequeuer, connectRules } from '@jules-kit/services/internal';

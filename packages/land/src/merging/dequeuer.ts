@@ -1,0 +1,13 @@
+import { parsePullRequestUrl, repositoryName, unwrap } from '@jules-kit/core/internal';
+import type { Dequeuer } from '@jules-kit/dispatch';
+import { DequeuePullHandler, type GitHub } from '@jules-kit/pr';
+
+/** Lets a cancel take its pull requests out of GitHub's merge queue. */
+export function dequeuer(github: GitHub): Dequeuer {
+  return async (prUrl, signal) => {
+    const pull = parsePullRequestUrl(prUrl);
+    if (!pull) return;
+    const request = { repo: repositoryName(pull), number: pull.number };
+    unwrap(await new DequeuePullHandler(github).execute(request, { signal }));
+  };
+}
