@@ -33,6 +33,7 @@ export {
   type RetryData,
   type Dequeuer,
   RetryHandler,
+  type RetryInput,
 } from './runs/control.js';
 export { type BatchRow, ListBatchesHandler } from './runs/history.js';
 export type { RecordedReport } from './runs/recorded-run.js';

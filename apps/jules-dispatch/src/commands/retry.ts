@@ -17,9 +17,8 @@ export default defineCommand({
     const { out, signal } = context;
     checkForm(context, { markdown });
     const { client, ledger, rules } = await connect(context);
-    const { call, ...data } = unwrap(
-      await new RetryHandler(client, ledger).execute(input, { signal }),
-    );
+    const retries = new RetryHandler(client, ledger);
+    const { call, retry, ...data } = unwrap(await retries.prepare(input, { signal }));
     const { runId, kind, running, tasks } = data;
     const { defaults } = call;
     if (!context.json) out.note(`Retrying ${plural(tasks.length, 'task')} of ${runId}.`);
@@ -38,10 +37,18 @@ export default defineCommand({
       if (existsSync(extra.folder)) process.chdir(extra.folder);
       const canAsk = context.interactive;
       return executeRun(
-        { input: call.input as RunCall['input'], flags: extra.flags, defaults, canAsk, markdown },
+        {
+          input: call.input as RunCall['input'],
+          flags: extra.flags,
+          defaults,
+          retry,
+          canAsk,
+          markdown,
+        },
         context,
       );
     }
+    if (retry) data.tasks = unwrap(await retries.execute(retry, { signal })).tasks;
     if (context.json) return out.json(data);
     return out.line(
       running

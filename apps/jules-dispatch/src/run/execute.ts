@@ -1,5 +1,5 @@
 import { KitError, unwrap } from '@jules-kit/core';
-import type { TaskDefaults } from '@jules-kit/dispatch';
+import type { RetryInput, TaskDefaults } from '@jules-kit/dispatch';
 import {
   IssueRunHandler,
   type IssueRunInputSchema,
@@ -26,13 +26,14 @@ export interface RunCall extends ReportForm {
   input: z.input<typeof RunInputSchema> | z.input<typeof IssueRunInputSchema>;
   flags: z.output<typeof RunFlagsSchema>;
   defaults?: TaskDefaults;
+  retry?: RetryInput;
   canAsk: boolean;
 }
 
 /** Runs with a live screen, prints the report, and resolves to the exit code. */
 export async function executeRun(call: RunCall, context: Context): Promise<number> {
   const { out, json, signal } = context;
-  const { input, flags, defaults, canAsk } = call;
+  const { input, flags, defaults, retry, canAsk } = call;
   const { notify } = flags;
   const { services, options } = await connectRun(context, flags);
   const live = await out.live();
@@ -50,6 +51,7 @@ export async function executeRun(call: RunCall, context: Context): Promise<numbe
       reviewer: canAsk ? terminalReviewer(context, (ask) => screen.inTurn(ask)) : undefined,
       people,
       defaults,
+      retry,
       extra: { flags, folder: process.cwd() },
     },
   ] as const;

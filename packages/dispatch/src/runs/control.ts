@@ -6,6 +6,8 @@ import {
   invalid,
   KitError,
   oneLine,
+  type Result,
+  validate,
 } from '@jules-kit/core/internal';
 import {
   isFinished,
@@ -97,6 +99,8 @@ export const RetryInputSchema = z.object({
   ),
 });
 
+export type RetryInput = z.input<typeof RetryInputSchema>;
+
 export interface RetryData {
   runId: string;
   kind: 'run' | 'batch';
@@ -105,15 +109,33 @@ export interface RetryData {
   tasks: TaskReport[];
   /** For a run, its input. For a batch, one that sends only these tasks, anew. */
   call: SavedCall;
+  /** After `prepare`: nothing is recorded yet, and `RunHandler` takes this as its `retry`. */
+  retry?: RetryInput;
 }
 
 /** Gives tasks that failed or wait for a person a fresh start, with all of their attempts. */
 export class RetryHandler extends ControlHandler<typeof RetryInputSchema, RetryData> {
   protected readonly schema = RetryInputSchema;
 
-  protected async run(
+  /**
+   * For a caller that goes on with the run itself. Unless a process is at work on the run, the
+   * retry is left for that call to record, so that the tasks stay as they are if it cannot begin.
+   */
+  prepare(input: RetryInput, { signal }: ExecuteOptions = {}): Promise<Result<RetryData>> {
+    return attempt(() => this.#retry(validate(this.schema, input), true, signal));
+  }
+
+  protected run(
     input: z.output<typeof RetryInputSchema>,
     { signal }: ExecuteOptions,
+  ): Promise<RetryData> {
+    return this.#retry(input, false, signal);
+  }
+
+  async #retry(
+    input: z.output<typeof RetryInputSchema>,
+    defers: boolean,
+    signal?: AbortSignal,
   ): Promise<RetryData> {
     const { client, ledger } = this;
     const [first] = input.tasks;
@@ -152,6 +174,12 @@ export class RetryHandler extends ControlHandler<typeof RetryInputSchema, RetryD
         cancel ? `Stop it first: jules-dispatch cancel ${sessionId}` : undefined,
       );
     }
+    const call = { ...saved, input: { ...saved.input, again: false } };
+    const reports = chosen.map(({ report }) => report);
+    if (defers && kind === 'run' && !recorded.isRunning) {
+      const retry = { run: runId, tasks: chosen.map(({ key }) => key) };
+      return { runId, kind, running: false, tasks: reports, call, retry };
+    }
     for (const task of chosen) {
       const record = recordOf(recorded, task);
       const { session } = attemptOf(record);
@@ -162,11 +190,10 @@ export class RetryHandler extends ControlHandler<typeof RetryInputSchema, RetryD
       const tasks = saved.input.tasks?.filter((_, index) =>
         chosen.includes(recorded.tasks[index] as RecordedTask),
       );
-      const call = { ...saved, input: { ...saved.input, tasks, again: true } };
-      return { runId, kind, running: false, tasks: chosen.map(({ report }) => report), call };
+      const input = { ...saved.input, tasks, again: true };
+      return { runId, kind, running: false, tasks: reports, call: { ...saved, input } };
     }
     const tasks = chosen.flatMap((task) => apply(recorded, task, { type: 'retried' }) ?? []);
-    const call = { ...saved, input: { ...saved.input, again: false } };
     return { runId, kind, running: new RecordedRun(ledger, runId).isRunning, tasks, call };
   }
 }

@@ -6,6 +6,7 @@ import {
   KitError,
   messageOf,
   toFailure,
+  unwrap,
   userFolders,
 } from '@jules-kit/core/internal';
 import {
@@ -16,6 +17,7 @@ import {
   Ledger,
   type Notice,
   Outages,
+  RetryHandler,
   Run,
   type RunReport,
   runReport,
@@ -140,6 +142,8 @@ export class RunCall {
       source
         ? Run.extend(ledger, { ...source, opening }, goal, tasks, saved)
         : Run.begin(ledger, goal, tasks, saved, { opening });
+    if (options.retry)
+      unwrap(await new RetryHandler(jules, ledger).execute(options.retry, { signal }));
     const run = await open(options.opening);
 
     const announce = async (notice: Notice): Promise<void> =>

@@ -4,6 +4,7 @@ import type {
   EngineTask,
   Ledger,
   People,
+  RetryInput,
   TaskDefaults,
   TaskReport,
 } from '@jules-kit/dispatch/internal';
@@ -19,6 +20,8 @@ export interface RunOptions extends LandOptions {
   people?: People;
   /** Saved with the input, for whoever goes on with the run after a retry. */
   extra?: unknown;
+  /** From `RetryHandler.prepare`. It is recorded once all checks have passed. */
+  retry?: RetryInput;
   /** Once all checks have passed, calls `open` to record that the run begins. Throw to stop. */
   opening?: (runId: string, open: () => Promise<void>) => Promise<void>;
 }

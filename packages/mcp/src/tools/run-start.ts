@@ -13,7 +13,7 @@ import type { RetryToolInput, RunHandlers, RunStart, RunToolInput, StartedRun } 
 import { readTasks } from './send.js';
 
 type Started = StartedRun & { merge: boolean };
-type Asked = Pick<RunToolInput, 'merge' | 'maxRunning'>;
+type Asked = Pick<RunToolInput, 'merge' | 'maxRunning'> & Pick<RunStart, 'retry'>;
 
 /**
  * The input that a resumed run keeps: its tasks, and options that only tighten the server's rules.
@@ -67,7 +67,7 @@ async function reviewedRunOf(
 
 async function start(
   handlers: RunHandlers,
-  { input, defaults }: Omit<RunStart, 'extra'>,
+  { input, ...call }: Omit<RunStart, 'extra'>,
   signal: AbortSignal,
 ): Promise<Started> {
   const { rules = {} } = handlers;
@@ -80,7 +80,7 @@ async function start(
   };
   const extra = { mcp: settingsOf(handlers) };
   const run = await handlers.start(
-    { input: { ...input, ...rules, ...limits }, defaults, extra },
+    { input: { ...input, ...rules, ...limits }, ...call, extra },
     signal,
   );
   if (reviewedIn)
@@ -107,7 +107,7 @@ function resume(
   // A terminal's --merge is not inherited, because that call's --test is not either.
   const { merge = serverOf(saved) !== undefined && was.merge, maxRunning = was.maxRunning } = asked;
   const input = { ...optionsFor(KeptSchema, was), merge, maxRunning };
-  return start(handlers, { input, defaults: saved.defaults }, signal);
+  return start(handlers, { input, defaults: saved.defaults, retry: asked.retry }, signal);
 }
 
 export async function startOrResume(
@@ -179,8 +179,11 @@ export async function retry(
     : input.tasks.map((name) => findTask(ledger, name, id).task);
   for (const task of chosen) refuseHeld(run, task);
   await refuseOthers(handlers, ledger, chosen);
-  const { tasks } = unwrap(
-    await new RetryHandler(client, ledger).execute({ ...input, run: id }, { signal }),
+  const { retry } = unwrap(
+    await new RetryHandler(client, ledger).prepare({ ...input, run: id }, { signal }),
   );
-  return { ...(await resume(handlers, saved, { merge }, signal)), tasks };
+  const started = await resume(handlers, saved, { merge, retry }, signal);
+  const keys = new Set(chosen.map(({ key }) => key));
+  const { tasks } = new RecordedRun(ledger, id);
+  return { ...started, tasks: tasks.flatMap(({ key, report }) => (keys.has(key) ? report : [])) };
 }

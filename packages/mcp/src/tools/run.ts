@@ -1,6 +1,7 @@
 import { ok } from '@jules-kit/core';
 import {
   CancelRunInputSchema,
+  type RetryInput,
   RetryInputSchema,
   RunNameSchema,
   type SavedCall,
@@ -19,6 +20,8 @@ import type { UserRules } from './user-rules.js';
 
 export interface RunStart extends Pick<SavedCall, 'defaults'> {
   input: z.input<typeof RunInputSchema>;
+  /** For `RunOptions.retry`. */
+  retry?: RetryInput;
   /** To be saved with the run, as part of `RunOptions.extra`. */
   extra: { mcp: string };
 }

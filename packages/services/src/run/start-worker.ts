@@ -6,7 +6,7 @@ import {
   startInBackground,
   unwrap,
 } from '@jules-kit/core/internal';
-import type { TaskDefaults } from '@jules-kit/dispatch';
+import type { RetryInput, TaskDefaults } from '@jules-kit/dispatch';
 import type * as z from 'zod';
 import type { ServiceContext } from '../context.js';
 import type { SavedExtraSchema } from './flags.js';
@@ -16,6 +16,8 @@ export interface RunJob {
   input: object;
   kind?: 'run' | 'batch';
   defaults?: TaskDefaults;
+  /** From `RetryHandler.prepare`. */
+  retry?: RetryInput;
   /** Saved with the run. The worker tests with its `flags`, and works in its `folder`. */
   extra: z.input<typeof SavedExtraSchema>;
 }

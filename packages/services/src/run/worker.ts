@@ -74,7 +74,7 @@ const sendBatch: Work = async (context, { input, defaults }, starter, signal) =>
 
 const runTasks: Work = async (context, job, starter, outer) => {
   const { out, env, folders } = context;
-  const { input, defaults } = job;
+  const { input, defaults, retry } = job;
   const extra = validate(SavedExtraSchema, job.extra);
   const { flags, folder } = extra;
   const { warnings } = starter;
@@ -106,7 +106,7 @@ const runTasks: Work = async (context, job, starter, outer) => {
   };
   const parts = [
     services,
-    { ...options, defaults, opening, extra, people: peopleFor(flags.notify, context) },
+    { ...options, defaults, retry, opening, extra, people: peopleFor(flags.notify, context) },
   ] as const;
   const call = { signal, onEvent };
   const result = await ('issues' in input

@@ -4,6 +4,7 @@ import {
   CancelRunHandler,
   CancelTasksHandler,
   RetryHandler,
+  type RetryInput,
   recordPoll,
   type SavedCall,
 } from '@jules-kit/dispatch/internal';
@@ -23,7 +24,12 @@ export function ownExtra({ options }: State): RunJob['extra'] {
 }
 
 /** As `retry` does, with the flags that the run had. It also waits for what a person does here. */
-function goOn(state: State, kind: 'run' | 'batch', call: SavedCall): Promise<StartedRun> {
+function goOn(
+  state: State,
+  kind: 'run' | 'batch',
+  call: SavedCall,
+  retry?: RetryInput,
+): Promise<StartedRun> {
   const extra = kind === 'batch' ? ownExtra(state) : SavedExtraSchema.safeParse(call.extra).data;
   if (!extra)
     throw invalid(
@@ -33,7 +39,7 @@ function goOn(state: State, kind: 'run' | 'batch', call: SavedCall): Promise<Sta
   const input = kind === 'batch' ? call.input : { ...call.input, again: false, wait: true };
   return startRunWorker(
     state.context,
-    { kind, input, extra, defaults: call.defaults },
+    { kind, input, extra, defaults: call.defaults, retry },
     state.signal,
   );
 }
@@ -46,10 +52,10 @@ export async function retryTasks(state: State, run: string, tasks: string[]): Pr
     const view = report.state !== task.report.state && sessions.viewOf(report.sessionId);
     if (view && tasks.includes(task.key)) recordPoll(read.recorded, task, view);
   }
-  const { runId, kind, running, call } = unwrap(
-    await new RetryHandler(client, ledger).execute({ run, tasks }, { signal }),
+  const { runId, kind, running, call, retry } = unwrap(
+    await new RetryHandler(client, ledger).prepare({ run, tasks }, { signal }),
   );
-  return running ? { runId, started: false, warnings: [] } : goOn(state, kind, call);
+  return running ? { runId, started: false, warnings: [] } : goOn(state, kind, call, retry);
 }
 
 /** Starts a process for the run, and gives the tasks that were cancelled their start back. */
