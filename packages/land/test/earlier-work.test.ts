@@ -108,7 +108,11 @@ describe('earlier work', () => {
     emulator.github.setPermission(REPO, 'ann', 'write');
     await emulator.repository(REPO).setBranch('release', 'main');
     const byWriter = await pull(A, 1, { author: 'ann' });
-    const byApp = await pull(B, 1, { author: 'kit[bot]' });
+    const byApp = await pull(B, 1, {
+      author: 'kit[bot]',
+      head: 'b-7439826373470093109',
+      edits: { b: 'b' },
+    });
     for (const task of [A, C]) {
       await pull(task, 2, { author: 'eve', state: 'closed' });
       await pull(task, 2, { author: 'ann', fork: 'ann/shop' });
