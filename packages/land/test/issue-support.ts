@@ -34,7 +34,7 @@ export async function backlog(scripts: Record<string, Script> = {}, options: Emu
   const partsFor = ({ fresh = false, token = emulator.env.GITHUB_TOKEN } = {}) => {
     const github = githubFor({ ...emulator, env: { ...emulator.env, GITHUB_TOKEN: token } });
     const tests = runnerWith(failsWith(['bug'])).runner;
-    const folders = { cacheDir, stateDir: fresh ? tempFolder() : stateDir };
+    const folders = { cacheDir, stateDir: fresh ? tempFolder() : stateDir, losesSessions: fresh };
     return [{ github, jules: clientFor(emulator), tests }, folders] as const;
   };
   const inputWith = (input: object) => ({

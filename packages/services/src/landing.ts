@@ -14,6 +14,7 @@ import {
   type LandServices,
   localTests,
   pooledTests,
+  type RunOptions,
   type RunServices,
   remoteTests,
   type TestRunner,
@@ -23,7 +24,7 @@ import type * as z from 'zod';
 import { optionsOf } from './conflicts.js';
 import type { ServiceContext } from './context.js';
 import { connectGitHub } from './github.js';
-import { connectJules, connectJulesOptional } from './jules.js';
+import { connectJules, connectJulesOptional, findAgentChoice } from './jules.js';
 import { allowedHosts } from './sandbox.js';
 import type { TestRunnerSchema } from './test-flags.js';
 
@@ -123,8 +124,10 @@ export async function connectLanding(
 export async function connectRun(
   context: ServiceContext,
   flags: RunnerFlags,
-): Promise<{ services: RunServices; options: LandOptions }> {
+): Promise<{ services: RunServices; options: RunOptions }> {
   const { services, options } = await connectLanding(context, flags);
   const jules = services.jules ?? (await connectJules(context));
-  return { services: { ...services, jules }, options };
+  const isInCi = Boolean(options.ownRun) || !/^(?:false|0|)$/i.test(context.env.CI ?? '');
+  const losesSessions = isInCi && findAgentChoice(await context.settings()) !== undefined;
+  return { services: { ...services, jules }, options: { ...options, losesSessions } };
 }

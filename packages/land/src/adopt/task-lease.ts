@@ -18,6 +18,8 @@ import * as z from 'zod';
 // Not a branch, so a push to it starts no workflow and a clone does not fetch it.
 const REF = 'refs/jules-kit/leases';
 const MAX_DURATION_MS = 86_400_000;
+/** A machine that is gone for good must not hold its tasks up for ever. */
+const CLAIM_MS = 7 * 86_400_000;
 const RELEASE_MS = 5000;
 // A lost compare-and-swap means that another writer succeeded, so retries need no backoff.
 const MAX_TRIES = 30;
@@ -33,6 +35,18 @@ const EntrySchema = z.looseObject({
   tasks: z.array(z.string()),
 });
 type Entry = z.infer<typeof EntrySchema>;
+
+/** A session that has no pull request yet. It outlasts the lease, as the session does its run. */
+const ClaimSchema = z.looseObject({
+  owner: z.string(),
+  task: z.string(),
+  attempt: z.number(),
+  until: z.number(),
+});
+export type Claim = z.infer<typeof ClaimSchema>;
+
+/** For each task of a run, the attempt whose session has no pull request yet, if there is one. */
+export type Undelivered = ReadonlyMap<string, number | undefined>;
 
 export interface LeaseOptions {
   /** Names one state folder, and no other on any machine. Its leases never block each other. */
@@ -68,10 +82,12 @@ function isAlive(pid: number): boolean {
 
 /** Keeps other machines off some tasks of a repository, through one ref on GitHub. */
 export class TaskLease {
+  /** Those of other owners, at the last read. */
+  claims: Claim[] = [];
   readonly #self: Pick<Entry, 'id' | 'owner' | 'host' | 'pid'>;
   readonly #clock: Clock;
   readonly #durationMs: number;
-  #held: { tasks: Set<string>; since: number } | undefined;
+  #held: { tasks: Set<string>; undelivered: Undelivered; since: number } | undefined;
   #hasPushed = false;
   #released = new AbortController();
 
@@ -90,15 +106,18 @@ export class TaskLease {
    * Holds exactly these tasks from now on, or changes nothing and says who holds any of them.
    * Call it often to renew. The code `LEASE_REFUSED` means that the token may not write the ref.
    */
-  async take(tasks: string[]): Promise<LeaseHolder | undefined> {
+  async take(
+    tasks: string[],
+    undelivered: Undelivered = new Map(),
+  ): Promise<LeaseHolder | undefined> {
     const since = this.#clock.now();
-    if (this.#covers(tasks, since)) return undefined;
+    if (this.#covers(tasks, undelivered, since)) return undefined;
     this.#held = undefined;
     const wanted = new Set(tasks);
     const own = { ...this.#self, until: since + this.#durationMs, tasks: [...wanted] };
     const signal = AbortSignal.any([this.#released.signal, this.host.signal ?? []].flat());
     const holder = await this.host
-      .withClone((git) => this.#write(git, own), signal)
+      .withClone((git) => this.#write(git, own, undelivered), signal)
       .catch((error: unknown) => {
         if (!isKitError(error, ...REFUSALS)) throw error;
         throw recode(error, 'LEASE_REFUSED', `Cannot write ${REF} in ${this.host.name}. `);
@@ -108,44 +127,60 @@ export class TaskLease {
       const message = 'GitHub took so long that the lease on the tasks ran out.';
       throw new KitError('TIMEOUT', message, { recoverable: true });
     }
-    this.#held = { tasks: wanted, since };
+    this.#held = { tasks: wanted, undelivered, since };
     return undefined;
   }
 
   /** Never fails: a lease that cannot be given back runs out. */
-  async release(): Promise<void> {
+  async release(undelivered: Undelivered = new Map()): Promise<void> {
     this.#released.abort();
     this.#released = new AbortController();
     this.#held = undefined;
     if (!this.#hasPushed) return;
     const none = { ...this.#self, until: 0, tasks: [] };
     await this.host
-      .withClone((git) => this.#write(git, none), AbortSignal.timeout(RELEASE_MS))
+      .withClone((git) => this.#write(git, none, undelivered), AbortSignal.timeout(RELEASE_MS))
       .catch(() => {});
     this.#hasPushed = false;
   }
 
-  #covers(tasks: string[], now: number): boolean {
+  #covers(tasks: string[], undelivered: Undelivered, now: number): boolean {
     const held = this.#held;
     if (!held) return tasks.length === 0 && !this.#hasPushed;
     const age = now - held.since;
+    const isNew = ([task, attempt]: [string, number | undefined]): boolean =>
+      attempt !== undefined && held.undelivered.get(task) !== attempt;
+    if ([...undelivered].some(isNew)) return false;
     return age >= 0 && age < this.#durationMs / 3 && tasks.every((task) => held.tasks.has(task));
   }
 
   /** Puts `own` in the place of this lease's entry, by compare-and-swap. */
-  async #write(git: CachedRepository, own: Entry): Promise<LeaseHolder | undefined> {
+  async #write(
+    git: CachedRepository,
+    own: Entry,
+    undelivered: Undelivered,
+  ): Promise<LeaseHolder | undefined> {
     let mayRetry = true;
     const seen = new Set<string | undefined>();
+    const { owner } = own;
+    const until = this.#clock.now() + CLAIM_MS;
+    const ownClaims = [...undelivered].flatMap(([task, attempt]) =>
+      attempt === undefined ? [] : { owner, task, attempt, until },
+    );
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const found = await git.readRemoteText(REF);
       seen.add(found?.id);
-      const entries = this.#liveEntries(found?.text ?? '');
+      const items = z.array(z.unknown()).safeParse(parseJson(found?.text ?? '')).data ?? [];
+      const [entries, claims] = [this.#liveEntries(items), this.#liveClaims(items)];
+      this.claims = claims.filter((claim) => claim.owner !== owner);
       const holder = holderOf(own, entries);
       if (holder) return holder;
       const isThere = entries.some(({ id }) => id === own.id);
-      const next = (isThere ? entries : [...entries, own])
+      const leases = (isThere ? entries : [...entries, own])
         .map((entry) => (entry.id === own.id ? own : entry))
         .filter(({ tasks }) => tasks.length > 0);
+      const kept = claims.filter((claim) => claim.owner !== owner || !undelivered.has(claim.task));
+      const next = [...leases, ...kept, ...ownClaims];
       const text = next.length > 0 ? JSON.stringify(next) : undefined;
       if (text === found?.text) return undefined;
       this.#hasPushed = true;
@@ -164,9 +199,16 @@ export class TaskLease {
     });
   }
 
-  #liveEntries(text: string): Entry[] {
+  #liveClaims(items: unknown[]): Claim[] {
     const now = this.#clock.now();
-    return (z.array(z.unknown()).safeParse(parseJson(text)).data ?? [])
+    return items
+      .flatMap((item) => ClaimSchema.safeParse(item).data ?? [])
+      .filter(({ until }) => until > now && until <= now + CLAIM_MS + MAX_DURATION_MS);
+  }
+
+  #liveEntries(items: unknown[]): Entry[] {
+    const now = this.#clock.now();
+    return items
       .flatMap((entry) => EntrySchema.safeParse(entry).data ?? [])
       .filter(({ until }) => until > now && until <= now + MAX_DURATION_MS)
       .filter(({ host, pid }) => host !== this.#self.host || isAlive(pid));

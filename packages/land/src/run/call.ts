@@ -13,6 +13,7 @@ import {
   attemptOf,
   Engine,
   type EngineTask,
+  isIn,
   isOver,
   Ledger,
   type Notice,
@@ -155,10 +156,15 @@ export class RunCall {
     );
     const hostOf = (repo: string): HostedRepository =>
       new HostedRepository(github, repo, options, signal);
-    const leases = (this.#leases = new Leases(prepared, hostOf, input.intervalMs, this.#warn));
+    // A reply on an issue lets any machine go on with a plan or a question.
+    const mayClaim = ({ record }: EngineTask): boolean =>
+      !options.losesSessions && !(source && isIn(record, 'asking'));
+    const leases = new Leases(prepared, hostOf, input.intervalMs, this.#warn, mayClaim);
+    this.#leases = leases;
     const messenger = await landingService.openMessenger(jules, signal);
     const stages: Stages = {
-      blocker: (task) => this.#feed?.blocker(task) ?? loopOf.get(task)?.blocker(engine),
+      blocker: (task) =>
+        this.#feed?.blocker(task) ?? leases.blocker(task) ?? loopOf.get(task)?.blocker(engine),
       staysOpen: () => this.#feed?.staysOpen ?? false,
       beforeStarts: async () => {
         await this.#feed?.poll();
@@ -253,6 +259,7 @@ export class RunCall {
       engine.apply(task, { type: 'resumed', fingerprint: task.fingerprint });
       const adoption = adoptions.get(task);
       if (adoption) engine.apply(task, adoption);
+      this.#leases?.noteClaim(task, adoption?.work.number);
       const { key, session } = attemptOf(task.record);
       // A batch finds the session there.
       if (adoption && session)

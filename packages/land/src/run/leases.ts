@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { isKitError, KitError, plural } from '@jules-kit/core/internal';
-import { type EngineTask, isIn } from '@jules-kit/dispatch/internal';
+import { attemptOf, type EngineTask, isIn, isOver } from '@jules-kit/dispatch/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import * as z from 'zod';
-import { TaskLease } from '../adopt/task-lease.js';
+import { type Claim, TaskLease, type Undelivered } from '../adopt/task-lease.js';
 import type { PreparedRun } from './prepare.js';
 
 const SHORTEST_MS = 300_000;
@@ -13,12 +13,16 @@ const isUnmerged = ({ record }: EngineTask): boolean => !isIn(record, 'merged');
 /** Keeps other machines off a run's tasks, in each of its repositories. */
 export class Leases {
   readonly #leases = new Map<string, { lease: TaskLease; lists: EngineTask[][] }>();
+  /** The sessions that other machines have, and that this one cannot see. */
+  readonly #elsewhere = new Map<EngineTask, Claim>();
 
   constructor(
     { ledger, byTarget }: PreparedRun,
     hostOf: (repo: string) => HostedRepository,
     intervalMs: number,
     private readonly warn: (message: string) => void,
+    /** Whether other machines should wait for this task's session. */
+    private readonly mayClaim: (task: EngineTask) => boolean,
   ) {
     const names = ledger.journal('owner', z.string());
     names.update(() => (names.get('owner') ? undefined : { owner: randomUUID() }));
@@ -41,11 +45,12 @@ export class Leases {
     for (const [name, { lease, lists }] of this.#leases) {
       const open = [...lists.flat().filter(isOpen), ...joining.filter(isUnmerged)];
       const tasks = open.map(({ key }) => key);
+      const undelivered = this.#undelivered(lists.flat());
       if (tasks.length === 0) {
-        await lease.release();
+        await lease.release(undelivered);
         continue;
       }
-      const holder = await lease.take(tasks).catch((error: unknown) => {
+      const holder = await lease.take(tasks, undelivered).catch((error: unknown) => {
         if (!isKitError(error, 'LEASE_REFUSED')) throw error;
         this.#leases.delete(name);
         this.warn(`A run on another machine could start these tasks too. ${error.message}`);
@@ -59,7 +64,37 @@ export class Leases {
     }
   }
 
+  /** Notes another machine's session for the task, unless its work was `found`, by attempt. */
+  noteClaim(task: EngineTask, found = 0): void {
+    const claim = [...this.#leases.values()]
+      .flatMap(({ lease }) => lease.claims)
+      .find(({ task: key, attempt }) => key === task.key && attempt > found);
+    if (claim) this.#elsewhere.set(task, claim);
+    else this.#elsewhere.delete(task);
+  }
+
+  blocker(task: EngineTask): string | undefined {
+    const claim = this.#elsewhere.get(task);
+    if (!claim || task.record.again) return undefined;
+    const day = new Date(claim.until).toISOString().slice(0, 10);
+    return `Has a session on another machine, and no pull request yet. It starts here with --again, or after ${day}`;
+  }
+
   async release(): Promise<void> {
-    await Promise.all([...this.#leases.values()].map(({ lease }) => lease.release()));
+    await Promise.all(
+      [...this.#leases.values()].map(({ lease, lists }) =>
+        lease.release(this.#undelivered(lists.flat())),
+      ),
+    );
+  }
+
+  #undelivered(tasks: EngineTask[]): Undelivered {
+    return new Map(
+      tasks.map((task) => {
+        const { session, prUrl, number = 1 } = attemptOf(task.record);
+        const isAtWork = session && !prUrl && !isOver(task.record) && this.mayClaim(task);
+        return [task.key, isAtWork ? number : undefined];
+      }),
+    );
   }
 }

@@ -18,6 +18,8 @@ export interface RunOptions extends LandOptions {
   defaults?: TaskDefaults;
   /** Without any, plans and questions are only listed in the report. */
   people?: People;
+  /** Its sessions end with this machine, as in a CI job, so no other machine should wait for them. */
+  losesSessions?: boolean;
   /** Saved with the input, for whoever goes on with the run after a retry. */
   extra?: unknown;
   /** From `RetryHandler.prepare`. It is recorded once all checks have passed. */
