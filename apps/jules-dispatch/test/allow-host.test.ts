@@ -33,6 +33,7 @@ describe.runIf(canTestWith('bwrap'))('--allow-host opens a port to the tests', (
         'mcp',
         '--toolsets',
         'land',
+        '--untested',
         ...flags,
       ]);
       await call('jules_land', { repo: REPO, test: command, merge: true });

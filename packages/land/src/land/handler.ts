@@ -1,9 +1,9 @@
-import { type ExecuteOptions, Handler } from '@jules-kit/core';
+import { type ExecuteOptions, Handler, validate } from '@jules-kit/core';
 import { HostedRepository } from '@jules-kit/merge-conflict';
 import { type ProjectConfig, readProjectConfig } from '@jules-kit/project';
 import { fetchPulls } from '../plan/fetch-pulls.js';
 import { LandingService, type LandOptions, type LandServices } from './landing-service.js';
-import { type LandInput, LandInputSchema } from './schema.js';
+import { type LandInput, LandInputSchema, type LandLimits, type LandRequest } from './schema.js';
 import type { LandEvent, LandReport } from './types.js';
 
 /** Plans, tests and merges pull requests, and sends failures back. */
@@ -32,8 +32,17 @@ export class LandHandler extends Handler<typeof LandInputSchema, LandReport, Lan
     });
   }
 
-  protected run(
+  /** Lands for a caller that is not the user. Unlike `execute`, it throws. */
+  landWithin(
+    limits: LandLimits,
     input: LandInput,
+    options: ExecuteOptions<LandEvent> = {},
+  ): Promise<LandReport> {
+    return this.run({ ...validate(this.schema, input), ...limits }, options);
+  }
+
+  protected run(
+    input: LandRequest,
     { signal, onEvent = () => {} }: ExecuteOptions<LandEvent>,
   ): Promise<LandReport> {
     return this.#landingService.land(input, onEvent, signal);

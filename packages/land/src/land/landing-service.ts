@@ -22,7 +22,7 @@ import type { TestRunner } from '../testing/runners.js';
 import { Testers } from '../testing/testers.js';
 import { type LandingObserver, Landing } from './landing.js';
 import { LandingRecords, landingPlace } from './records.js';
-import type { LandInput } from './schema.js';
+import type { LandRequest } from './schema.js';
 import type { LandEvent, LandReport, Reviewer } from './types.js';
 
 export interface LandServices {
@@ -53,7 +53,7 @@ export interface LandOptions extends Omit<HostOptions, 'serverUrl'> {
 type Listener = (event: LandEvent) => void;
 
 interface Job {
-  input: LandInput;
+  input: LandRequest;
   host: HostedRepository;
   branchKey: string;
   /** The path of the lock that it holds. */
@@ -108,7 +108,7 @@ export class LandingService {
   }
 
   async land(
-    input: LandInput,
+    input: LandRequest,
     onEvent: Listener,
     signal?: AbortSignal,
     observer?: LandingObserver,

@@ -22,7 +22,7 @@ import {
 } from '../train/state.js';
 import { step } from '../train/step.js';
 import { build, Planner } from './planner.js';
-import type { LandInput } from './schema.js';
+import type { LandRequest } from './schema.js';
 import { baseFails, unsettled } from './stops.js';
 import { type Ended, TestRuns } from './test-runs.js';
 import { TrainReader } from './train-reader.js';
@@ -70,7 +70,7 @@ export class Landing {
 
   private constructor(
     private readonly parts: LandingParts,
-    private readonly input: LandInput,
+    private readonly input: LandRequest,
   ) {
     const { host, observer, rules } = parts;
     const onVerdict = (pull: PullReport): void => observer?.onVerdict(pull, this.#reader.readAt);
@@ -90,7 +90,7 @@ export class Landing {
     this.#runs = new TestRuns(host.signal);
   }
 
-  static async begin(parts: LandingParts, input: LandInput, base: NamedCommit): Promise<Landing> {
+  static async begin(parts: LandingParts, input: LandRequest, base: NamedCommit): Promise<Landing> {
     parts.onEvent({ type: 'planning' });
     const landing = new Landing(parts, input);
     parts.observer?.onStart(() => {
@@ -243,7 +243,7 @@ export class Landing {
     for (const { pull } of steps) {
       records.setReadyHead(pull.number, pull.headSha);
       const lines = snapshot.inspector.of(pull.headSha)?.fingerprint;
-      if (tester && lines) records.setTested(pull.number, lines);
+      if (tester && lines && !this.input.distrustTest) records.setTested(pull.number, lines);
     }
 
     let outcome: MergeOutcome = {};

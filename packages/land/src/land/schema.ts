@@ -1,6 +1,6 @@
 import { BranchSchema, PullNumberSchema, RepositorySchema } from '@jules-kit/core/internal';
 import { RemoteRunSchema } from '@jules-kit/endpoint-runner/internal';
-import { MergeMethodSchema } from '@jules-kit/pr/internal';
+import { MergeMethodSchema, type SessionPull } from '@jules-kit/pr/internal';
 import * as z from 'zod';
 
 export const MAX_PULLS = 300;
@@ -68,3 +68,13 @@ export const LandInputSchema = z.object({
 });
 
 export type LandInput = z.output<typeof LandInputSchema>;
+
+/** For a caller that is not the user, such as a model. */
+export interface LandLimits {
+  /** The caller chose the test command, so it can hold a change back but let none through. */
+  distrustTest?: boolean;
+  /** Whether this pull request waits for an approval, as all do with `review`. */
+  needsReview?: (pull: Pick<SessionPull, 'url' | 'sessionId'>) => boolean;
+}
+
+export type LandRequest = LandInput & LandLimits;

@@ -13,7 +13,7 @@ import type { ProjectConfig } from '@jules-kit/project';
 import type { LandingObserver } from '../land/landing.js';
 import type { LandingRecords } from '../land/records.js';
 import { mergeableStateOf } from '../merging/refusals.js';
-import { type LandInput, MAX_PULLS } from '../land/schema.js';
+import { type LandRequest, MAX_PULLS } from '../land/schema.js';
 import type { Hold } from '../land/types.js';
 import { type TestCommands, testCommandsOf } from '../project/settings.js';
 import { hasWorkflows } from '../project/workflows.js';
@@ -65,7 +65,7 @@ export class SnapshotReader {
 
   constructor(
     private readonly sources: SnapshotSources,
-    private readonly input: LandInput,
+    private readonly input: LandRequest,
   ) {}
 
   /** `prs` replaces those of the input. */
@@ -93,7 +93,7 @@ export class SnapshotReader {
     const [views, checks, outside] = await Promise.all([
       readViews(this.sources, inspector, pulls),
       this.#checks(inspector, pulls),
-      heldParents(this.sources, inspector, { entries, commits, hasTest: command !== undefined }),
+      heldParents(this.sources, inspector, { entries, commits, hasTest: this.#hasTest(command) }),
     ]);
     const startChecks = await this.#startChecks(inspector, checks);
     const snapshot = { base, inspector, command, commands, entries, outside, runner };
@@ -114,7 +114,7 @@ export class SnapshotReader {
         failure: records.failureOf(pull.number, inspection.fingerprint),
         pushesFrom: runner?.pushes ? outsiderOf(pull, commands) : undefined,
       };
-      entry.hold = verdictOf(entry.facts, this.#rules(snapshot));
+      entry.hold = verdictOf(entry.facts, this.#rules(snapshot, pull));
     }
     await Promise.all(
       open.map(async (entry) => {
@@ -122,7 +122,7 @@ export class SnapshotReader {
         // GitHub's own summary costs a request, so it is asked only of what would otherwise land.
         if (hold || !facts?.checks.partial) return;
         facts.unstable = await this.#isUnstable(pull);
-        entry.hold = verdictOf(facts, this.#rules(snapshot));
+        entry.hold = verdictOf(facts, this.#rules(snapshot, pull));
       }),
     );
     return snapshot;
@@ -152,7 +152,7 @@ export class SnapshotReader {
         pullHold(pull, base.name) ??
         (draft ? DRAFT : undefined) ??
         found[index]?.hold ??
-        (now && verdictOf(now, this.#rules(snapshot)));
+        (now && verdictOf(now, this.#rules(snapshot, evaluated)));
       if (held) return `#${number} ${held.message}`;
     }
     return this.withdrawalOf(entries);
@@ -172,9 +172,14 @@ export class SnapshotReader {
     return checksHold({ checks, baseChecks: onBase[base.commit] }, base.name);
   }
 
-  #rules({ base, command }: Snapshot): VerdictRules {
-    const { untested, review } = this.input;
-    return { base: base.name, hasTest: command !== undefined, untested, review };
+  #hasTest(command?: string): boolean {
+    return command !== undefined && !this.input.distrustTest;
+  }
+
+  #rules({ base, command }: Snapshot, pull: SessionPull): VerdictRules {
+    const { untested, needsReview } = this.input;
+    const review = this.input.review || needsReview?.(pull) === true;
+    return { base: base.name, hasTest: this.#hasTest(command), untested, review };
   }
 
   /** Without their sessions. */

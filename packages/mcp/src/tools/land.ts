@@ -37,7 +37,9 @@ const LandToolSchema = LandInputSchema.omit({ testWithCi: true }).extend({
   sessions: ScanInputSchema.shape.sessions.describe(
     'Land the PRs of these session, batch or run ids',
   ),
-  test: shape.test.describe('Test command, only for a repository that has none'),
+  test: shape.test.describe(
+    'Test command, only where there is none. A passing check is still needed',
+  ),
   setup: shape.setup.describe('Command that prepares the checkout for it'),
   untested: shape.untested.describe(ONLY_IF_ALLOWED),
   allowUndo: shape.allowUndo.describe(ONLY_IF_ALLOWED),

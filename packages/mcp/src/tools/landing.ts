@@ -1,4 +1,5 @@
 import {
+  attempt,
   invalid,
   parsePullRequestUrl,
   parseRepository,
@@ -13,13 +14,16 @@ import {
   describeLandEvent,
   type LandHandler,
   type LandInputSchema,
+  type LandLimits,
   type LandReport,
+  testCommandsOf,
 } from '@jules-kit/land/internal';
 import type * as z from 'zod';
 import type { Call, Connect } from '../server/tool.js';
 import type { DispatchServices } from './dispatch.js';
 import type { LandHandlers, LandToolInput } from './land.js';
 import { sessionsNamed } from './names.js';
+import { reviewedTasks } from './reviewed-tasks.js';
 import type { UserRules } from './user-rules.js';
 
 type LandInput = z.output<typeof LandInputSchema>;
@@ -81,7 +85,7 @@ async function rulesFor(
   args: LandInput,
   rules: UserRules,
   signal: AbortSignal,
-): Promise<Partial<LandInput>> {
+): Promise<Partial<LandInput> & LandLimits> {
   for (const [name, flag] of [
     ['untested', '--untested'],
     ['allowUndo', '--allow-undo'],
@@ -92,24 +96,33 @@ async function rulesFor(
         `Leave it out, or ask the user to start this server with ${flag}.`,
       );
   }
-  const config = (args.test ?? args.setup) ? await handler.configOf(args, signal) : undefined;
-  const [test, setup] = [rules.test ?? config?.test, rules.setup ?? config?.setup];
+  const { untested, allowUndo } = rules;
+  const decided = { untested, allowUndo, review: args.review || rules.review };
+  const usersOwn = { ...decided, test: rules.test, setup: rules.setup };
+  if (!(args.test ?? args.setup)) return usersOwn;
+  const config = await handler.configOf(args, signal);
+  const own = testCommandsOf(rules, config);
+  const setup = rules.setup ?? config.setup;
   // A set-up command runs in the same shell, so it could end that before the tests.
-  const replacesSetup = args.setup && (test ?? setup) && args.setup !== setup;
-  const replacesCi = config && (rules.testWithCi || (config.testWithCi && !rules.test));
-  if (replacesCi || replacesSetup || (args.test && test && args.test !== test)) {
+  const replacesSetup = args.setup && (own ?? setup) && args.setup !== setup;
+  if (own?.withCi || replacesSetup || (own && args.test && args.test !== own.test)) {
     throw invalid(
       `${args.repo} has its own commands, in jules-kit.yaml or this server's flags, and a call cannot replace them.`,
       'Leave out test and setup.',
     );
   }
-  return {
-    test: rules.test ?? (test ? undefined : args.test),
-    setup: rules.setup ?? ((test ?? setup) ? undefined : args.setup),
-    untested: rules.untested,
-    allowUndo: rules.allowUndo,
-    review: args.review || rules.review,
-  };
+  if (own) return usersOwn;
+  return { ...decided, test: args.test, setup: setup ?? args.setup, distrustTest: true };
+}
+
+/** Knows the pull requests of `--review` runs, also those that were opened after their run ended. */
+async function reviewRule(connect: Connect<DispatchServices>): Promise<LandLimits['needsReview']> {
+  const services = await attempt(async () => connect());
+  // Without an agent or a key there is no ledger, and a landing needs neither.
+  if (!services.success && services.error.code === 'AUTH_MISSING') return undefined;
+  const tasks = await reviewedTasks(unwrap(services).ledger);
+  const names = new Set(tasks.flatMap(({ sessions, prUrl }) => sessions.concat(prUrl ?? [])));
+  return ({ url, sessionId = '' }) => names.has(url) || names.has(sessionId);
 }
 
 export async function land(
@@ -125,16 +138,16 @@ export async function land(
       ? await targetOfSessions(handlers.connect, args, signal)
       : { repo: args.repo ?? (await defaultRepository(handlers)), prs: args.prs };
   const asked = { ...given, ...target, testWithCi: rules.testWithCi ?? false };
-  const input = { ...asked, ...(await rulesFor(handler, asked, rules, signal)) };
+  const { distrustTest, ...allowed } = await rulesFor(handler, asked, rules, signal);
+  const input = { ...asked, ...allowed };
+  const limits = { distrustTest, needsReview: await reviewRule(handlers.connect) };
   const merged = new Map<number, LandReport['pulls'][number]>();
   const endsAt = Date.now() + LONGEST_WAIT_MS;
   for (let testRuns = 0; ; input.retest = false) {
-    const report = unwrap(
-      await handler.execute(input, {
-        signal,
-        onEvent: (event) => progress(describeLandEvent(event)),
-      }),
-    );
+    const report = await handler.landWithin(limits, input, {
+      signal,
+      onEvent: (event) => progress(describeLandEvent(event)),
+    });
     testRuns += report.testRuns;
     const pulls = [...merged.values(), ...report.pulls.filter(({ number }) => !merged.has(number))];
     const pending = pulls.filter(({ hold }) => hold?.reason === 'checks_pending');

@@ -9,6 +9,7 @@ import {
   type TaskReport,
 } from '@jules-kit/dispatch/internal';
 import { RunInputSchema } from '@jules-kit/land/internal';
+import { reviewedTasks } from './reviewed-tasks.js';
 import type { RetryToolInput, RunHandlers, RunStart, RunToolInput, StartedRun } from './run.js';
 import { readTasks } from './send.js';
 
@@ -55,14 +56,7 @@ async function reviewedRunOf(
   tasks: RunStart['input']['tasks'],
 ): Promise<string | undefined> {
   const names = new Set(tasks.map(({ id, title }) => id ?? title));
-  const isPending = ({ id, title, report }: RecordedTask): boolean =>
-    report.state !== 'merged' && names.has(id ?? title);
-  for (const { id } of ledger.batches.all('run')) {
-    const run = new RecordedRun(ledger, id);
-    const input = (await run.savedCall())?.input;
-    if (input && 'review' in input && input.review && run.tasks.some(isPending)) return id;
-  }
-  return undefined;
+  return (await reviewedTasks(ledger)).find(({ id, title }) => names.has(id ?? title))?.runId;
 }
 
 async function start(
