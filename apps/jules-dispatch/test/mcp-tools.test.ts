@@ -392,6 +392,7 @@ describe('the land toolset', () => {
       '--toolsets',
       'core,land',
       '--no-sandbox',
+      '--untested',
     ]);
     const propose = (edits) =>
       emulator.jules.runSession({ repo: 'acme/shop', autoPr: true, script: { edits } });

@@ -177,9 +177,9 @@ export class SnapshotReader {
   }
 
   #rules({ base, command }: Snapshot, pull: SessionPull): VerdictRules {
-    const { untested, needsReview } = this.input;
+    const { untested, distrustTest, needsReview } = this.input;
     const review = this.input.review || needsReview?.(pull) === true;
-    return { base: base.name, hasTest: this.#hasTest(command), untested, review };
+    return { base: base.name, hasTest: this.#hasTest(command), distrustTest, untested, review };
   }
 
   /** Without their sessions. */

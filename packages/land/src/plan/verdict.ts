@@ -29,6 +29,7 @@ type CheckFacts = Pick<Facts, 'checks' | 'baseChecks' | 'startChecks' | 'unstabl
 export interface VerdictRules {
   base: string;
   hasTest: boolean;
+  distrustTest?: boolean;
   untested: boolean;
   review: boolean;
 }
@@ -156,7 +157,10 @@ function untestedHold({ checks, checksDue }: Facts, rules: VerdictRules): Hold |
   const check = checks.partial ? 'no check that this token can read' : 'no check';
   const others =
     passed.length > 0 ? ` other than ones not known to run its code (${namesOf(passed)})` : '';
-  const message = `is untested: there is no test command, and ${check} has passed${others}`;
+  const command = rules.distrustTest
+    ? "a call's own test command does not count"
+    : 'there is no test command';
+  const message = `is untested: ${command}, and ${check} has passed${others}`;
   return hold('untested', message, checksDue ? { policy: 'wait' } : {});
 }
 

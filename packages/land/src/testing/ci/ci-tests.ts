@@ -175,7 +175,7 @@ export class CiTests implements TestRunner {
           'NO_CHECKS',
           names
             ? `Required checks did not start on ${url}: ${names}.`
-            : `No check ran the code of ${url}.`,
+            : `No check ran on ${url} that tests its code.`,
           { suggestion: UNCHECKED_ADVICE },
         );
     }
