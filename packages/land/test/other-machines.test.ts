@@ -13,14 +13,22 @@ async function twoMachines(scripts) {
   const world = await project(scripts);
   const server = await testEmulator({ agent: () => ASKS, workMs: 10, activityLagMs: 0 });
   server.addSource(REPO);
-  const runThere = (input = {}, aheadMs = 0) => {
-    const clock = { ...systemClock, now: () => Date.now() + aheadMs };
+  const time = { aheadMs: 0 };
+  const clock = { ...systemClock, now: () => Date.now() + time.aheadMs };
+  const runThere = (input = {}, more = {}) => {
     const machine = { stateDir: tempFolder(), jules: clientFor(server, { clock }) };
-    return world.run(input, { machine });
+    return world.run(input, { machine, ...more });
   };
   const referenceOf = (index = 0) =>
     findReference(world.emulator.jules.sessions()[index].task.prompt);
-  return { ...world, runThere, referenceOf, startedThere: () => server.jules.sessions().length };
+  return {
+    ...world,
+    server,
+    time,
+    runThere,
+    referenceOf,
+    startedThere: () => server.jules.sessions().length,
+  };
 }
 
 test('a task whose session is on another machine starts only with --again', async () => {
@@ -35,14 +43,38 @@ test('a task whose session is on another machine starts only with --again', asyn
 });
 
 test('that session is known before its run ends, and for a week', async () => {
-  const { run, repository, runThere, startedThere } = await twoMachines({ a: ASKS });
+  const { emulator, run, repository, time, runThere, startedThere } = await twoMachines({
+    a: ASKS,
+  });
   const text = () => repository.git(['for-each-ref', '--format=%(contents)', 'refs/jules-kit']);
-  const ended = run({ wait: true, timeoutMs: 2000 });
-  // The lease is still there, as after a kill.
-  await expect.poll(text, { timeout: 5000 }).toMatch(/"pid".*"attempt"/);
-  await ended;
-  await runThere({ timeoutMs: 1000 }, 8 * DAY);
+  const texts: string[] = [];
+  emulator.onRequest(async ({ path }, phase) => {
+    if (path.endsWith('receive-pack') && phase === 'after') texts.push(await text());
+  });
+  await run();
+  // What a kill would leave.
+  expect(texts).toContainEqual(expect.stringMatching(/"pid".*"attempt"/));
+  time.aheadMs = 8 * DAY;
+  await runThere();
   expect(startedThere()).toBe(1);
+});
+
+test('a run that stays takes over a pull request that comes meanwhile', async () => {
+  const { emulator, server, run, tasksWith, time, runThere, referenceOf } = await twoMachines({
+    a: ASKS,
+    b: {},
+  });
+  await run({ tasks: tasksWith().slice(0, 1) });
+  let opening;
+  const open = async () => {
+    await emulator.github.openPull(REPO, { body: referenceComment(referenceOf()) });
+    time.aheadMs = 300_000;
+  };
+  const onEvent = ({ tasks }) => {
+    if (tasks?.[0]?.state === 'blocked') opening ??= open();
+    if (tasks?.[0]?.state === 'merged') server.jules.setState(server.jules.sessions()[0], 'FAILED');
+  };
+  expect((await runThere({ wait: true }, { onEvent })).states).toEqual(['merged', 'failed']);
 });
 
 test('its pull request is taken over once it is there', async () => {

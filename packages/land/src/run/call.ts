@@ -169,6 +169,7 @@ export class RunCall {
       beforeStarts: async () => {
         await this.#feed?.poll();
         if (this.#feed) await this.#renew(leases);
+        await this.#searchAgain(prepared, leases, signal);
       },
       finish: async () => this.#feed?.publish(true),
       perform: (task, effect, signal) =>
@@ -272,6 +273,19 @@ export class RunCall {
       if (note) this.#warn(note);
     }
     for (const task of tasks) this.#reports.set(task, engine.reportOf(task));
+  }
+
+  async #searchAgain({ ledger }: PreparedRun, leases: Leases, signal: AbortSignal): Promise<void> {
+    const due = leases.dueForAnotherSearch();
+    if (due.length === 0) return;
+    const byTarget = new Map(
+      this.#loops.map(({ target, tasks }) => [target, tasks.filter((task) => due.includes(task))]),
+    );
+    const found = await attempt(() => findAdoptions({ ...this.services, signal }, { byTarget }));
+    // They go on waiting, and the next search may get through.
+    if (!found.success) return;
+    await this.#resume(ledger, [...found.data.keys()], found.data);
+    for (const task of due) leases.noteClaim(task, found.data.get(task)?.work.number);
   }
 
   async #renew(leases: Leases): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isKitError, KitError, plural } from '@jules-kit/core/internal';
+import { type Clock, isKitError, KitError, plural } from '@jules-kit/core/internal';
 import { attemptOf, type EngineTask, isIn, isOver } from '@jules-kit/dispatch/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import * as z from 'zod';
@@ -15,6 +15,8 @@ export class Leases {
   readonly #leases = new Map<string, { lease: TaskLease; lists: EngineTask[][] }>();
   /** The sessions that other machines have, and that this one cannot see. */
   readonly #elsewhere = new Map<EngineTask, Claim>();
+  readonly #clock: Clock;
+  #searchedAt: number;
 
   constructor(
     { ledger, byTarget }: PreparedRun,
@@ -24,6 +26,8 @@ export class Leases {
     /** Whether other machines should wait for this task's session. */
     private readonly mayClaim: (task: EngineTask) => boolean,
   ) {
+    this.#clock = ledger.clock;
+    this.#searchedAt = ledger.clock.now();
     const names = ledger.journal('owner', z.string());
     names.update(() => (names.get('owner') ? undefined : { owner: randomUUID() }));
     const options = {
@@ -71,6 +75,14 @@ export class Leases {
       .find(({ task: key, attempt }) => key === task.key && attempt > found);
     if (claim) this.#elsewhere.set(task, claim);
     else this.#elsewhere.delete(task);
+  }
+
+  /** Those that wait for another machine, every few minutes: its pull request may have come. */
+  dueForAnotherSearch(): EngineTask[] {
+    const now = this.#clock.now();
+    if (now - this.#searchedAt < SHORTEST_MS) return [];
+    this.#searchedAt = now;
+    return [...this.#elsewhere.keys()].filter(({ record }) => isIn(record, 'blocked'));
   }
 
   blocker(task: EngineTask): string | undefined {
