@@ -45,9 +45,9 @@ export const namesOf = (checks: Check[]): string => some(checks.map(({ name }) =
 const checksIn = (state: Check['state'], found?: Checks): Check[] =>
   found?.checks.filter((check) => check.state === state) ?? [];
 
-/** Whether a check that can test a commit has reported, or is required. */
+/** Whether a check that can test a commit has reported. */
 export const hasTestChecks = (found?: Checks): boolean =>
-  found?.checks.some(({ notTest }) => !notTest) ?? false;
+  found?.checks.some(({ notTest, awaited }) => !notTest && !awaited) ?? false;
 
 export function objectionHold(
   facts: Pick<Facts, 'objections' | 'reviewComments'>,

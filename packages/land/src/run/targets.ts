@@ -6,7 +6,6 @@ import { readProjectConfig } from '@jules-kit/project';
 import type { ProjectConfig } from '@jules-kit/project';
 import { UNCHECKED_ADVICE, UNTESTED_ADVICE } from '../land/text.js';
 import { fetchPulls } from '../plan/fetch-pulls.js';
-import { hasTestChecks } from '../plan/verdict.js';
 import { type TestCommands, testCommandsOf } from '../project/settings.js';
 import { hasWorkflows } from '../project/workflows.js';
 import type { HostedTask } from './prepare.js';
@@ -51,7 +50,7 @@ async function survey(
     ignore: config.gate.ignoreChecks,
   };
   const checks = unwrap(await new ChecksHandler(github).execute(request, { signal: host.signal }));
-  if (hasTestChecks(checks[base.commit])) return target;
+  if (checks[base.commit]?.checks.some(({ notTest }) => !notTest)) return target;
   // Not an error: a service may check pull requests alone, which shows only once there is one.
   const warning = `${host.name} has no test command, and ${base.name} has no check or workflow, so pull requests that get no check will be held as untested. ${withCi ? UNCHECKED_ADVICE : UNTESTED_ADVICE}`;
   return { ...target, warning };
