@@ -95,8 +95,8 @@ test.each([
 
 test('a quick check does not pass a trial before a slow one has appeared', async () => {
   const { proposeFiles, land } = await shopWithCi(({ paths, age }) => [
-    { name: 'lint', conclusion: 'success' },
-    ...(age > MINUTE ? [{ name: 'slow', conclusion: paths.has('1') ? 'failure' : 'success' }] : []),
+    { name: 'unit', conclusion: 'success' },
+    ...(age > MINUTE ? [{ name: 'e2e', conclusion: paths.has('1') ? 'failure' : 'success' }] : []),
   ]);
   await proposeFiles(1);
   expect((await land()).outcomes).toEqual({ 1: 'tests_fail' });
