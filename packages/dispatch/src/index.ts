@@ -31,7 +31,9 @@ export {
   CancelRunHandler,
   CancelTasksHandler,
   type RetryData,
+  type Dequeuer,
   RetryHandler,
+  type RetryInput,
 } from './runs/control.js';
 export { type BatchRow, ListBatchesHandler } from './runs/history.js';
 export type { RecordedReport } from './runs/recorded-run.js';

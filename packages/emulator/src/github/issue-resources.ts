@@ -4,7 +4,7 @@ import type { Comment, Pull } from './pulls.js';
 import { each, identity, links, type Resource, type Resources, timestamp } from './resources.js';
 
 export type TimelineEvent = Omit<IssueEvent, 'event'> & {
-  event: IssueEvent['event'] | 'base_ref_changed';
+  event: IssueEvent['event'] | 'base_ref_changed' | 'convert_to_draft';
 };
 
 const countOpen = (issues: Issue[]): number =>

@@ -7,12 +7,13 @@ import {
   ListOpenPullsHandler,
   type OwnRun,
   type SessionPull,
-} from '@jules-kit/pr';
+  wasConvertedToDraft,
+} from '@jules-kit/pr/internal';
 import type { ProjectConfig } from '@jules-kit/project';
 import type { LandingObserver } from '../land/landing.js';
 import type { LandingRecords } from '../land/records.js';
 import { mergeableStateOf } from '../merging/refusals.js';
-import { type LandInput, MAX_PULLS } from '../land/schema.js';
+import { type LandRequest, MAX_PULLS } from '../land/schema.js';
 import type { Hold } from '../land/types.js';
 import { type TestCommands, testCommandsOf } from '../project/settings.js';
 import { hasWorkflows } from '../project/workflows.js';
@@ -28,7 +29,7 @@ import { heldParents } from './held-parents.js';
 import { DRAFT, hold, pullHold, sessionHold } from './holds.js';
 import type { Entry, Snapshot } from './snapshot.js';
 import { commitsBeyond } from './stacks.js';
-import { checksHold, type Facts, type VerdictRules, verdictOf } from './verdict.js';
+import { checksHold, type Facts, hasTestChecks, type VerdictRules, verdictOf } from './verdict.js';
 
 export interface SnapshotSources extends ViewSources {
   records: LandingRecords;
@@ -64,7 +65,7 @@ export class SnapshotReader {
 
   constructor(
     private readonly sources: SnapshotSources,
-    private readonly input: LandInput,
+    private readonly input: LandRequest,
   ) {}
 
   /** `prs` replaces those of the input. */
@@ -113,7 +114,7 @@ export class SnapshotReader {
         failure: records.failureOf(pull.number, inspection.fingerprint),
         pushesFrom: runner?.pushes ? outsiderOf(pull, commands) : undefined,
       };
-      entry.hold = verdictOf(entry.facts, this.#rules(snapshot));
+      entry.hold = verdictOf(entry.facts, this.#rules(snapshot, pull));
     }
     await Promise.all(
       open.map(async (entry) => {
@@ -121,7 +122,7 @@ export class SnapshotReader {
         // GitHub's own summary costs a request, so it is asked only of what would otherwise land.
         if (hold || !facts?.checks.partial) return;
         facts.unstable = await this.#isUnstable(pull);
-        entry.hold = verdictOf(facts, this.#rules(snapshot));
+        entry.hold = verdictOf(facts, this.#rules(snapshot, pull));
       }),
     );
     return snapshot;
@@ -151,7 +152,7 @@ export class SnapshotReader {
         pullHold(pull, base.name) ??
         (draft ? DRAFT : undefined) ??
         found[index]?.hold ??
-        (now && verdictOf(now, this.#rules(snapshot)));
+        (now && verdictOf(now, this.#rules(snapshot, evaluated)));
       if (held) return `#${number} ${held.message}`;
     }
     return this.withdrawalOf(entries);
@@ -171,8 +172,9 @@ export class SnapshotReader {
     return checksHold({ checks, baseChecks: onBase[base.commit] }, base.name);
   }
 
-  #rules({ base, command }: Snapshot): VerdictRules {
-    const { untested, review } = this.input;
+  #rules({ base, command }: Snapshot, pull: SessionPull): VerdictRules {
+    const { untested, needsReview } = this.input;
+    const review = this.input.review || needsReview?.(pull) === true;
     return { base: base.name, hasTest: command !== undefined, untested, review };
   }
 
@@ -222,7 +224,11 @@ export class SnapshotReader {
         const hold = pullHold(pull, base);
         if (hold || pull.state === 'merged') return { pull, hold };
         const row = pull.session && (await watcher?.observe(pull.session, { signal }))?.row;
-        const staysDraft = pull.draft && row?.status !== 'completed';
+        // Turning a pull request into a draft is a way to hold it.
+        const staysDraft =
+          pull.draft &&
+          (row?.status !== 'completed' ||
+            (await wasConvertedToDraft(await host.api(), pull.number)));
         return {
           pull,
           hold: (row && sessionHold(row)) ?? (staysDraft ? DRAFT : undefined),
@@ -272,8 +278,7 @@ export class SnapshotReader {
     workflows: boolean,
   ): Facts['checksDue'] {
     if (!this.#isNew(pull)) return undefined;
-    const baseHasChecks = (onBase?.state ?? 'none') !== 'none';
-    if (baseHasChecks || this.sources.messenger?.hadFailingChecks(pull)) return 'surely';
+    if (hasTestChecks(onBase) || this.sources.messenger?.hadFailingChecks(pull)) return 'surely';
     return workflows ? 'perhaps' : undefined;
   }
 

@@ -6,16 +6,19 @@ import {
   KitError,
   messageOf,
   toFailure,
+  unwrap,
   userFolders,
 } from '@jules-kit/core/internal';
 import {
   attemptOf,
   Engine,
   type EngineTask,
+  isIn,
   isOver,
   Ledger,
   type Notice,
   Outages,
+  RetryHandler,
   Run,
   type RunReport,
   runReport,
@@ -140,6 +143,8 @@ export class RunCall {
       source
         ? Run.extend(ledger, { ...source, opening }, goal, tasks, saved)
         : Run.begin(ledger, goal, tasks, saved, { opening });
+    if (options.retry)
+      unwrap(await new RetryHandler(jules, ledger).execute(options.retry, { signal }));
     const run = await open(options.opening);
 
     const announce = async (notice: Notice): Promise<void> =>
@@ -151,14 +156,20 @@ export class RunCall {
     );
     const hostOf = (repo: string): HostedRepository =>
       new HostedRepository(github, repo, options, signal);
-    const leases = (this.#leases = new Leases(prepared, hostOf, input.intervalMs, this.#warn));
+    // A reply on an issue lets any machine go on with a plan or a question.
+    const mayClaim = ({ record }: EngineTask): boolean =>
+      !options.losesSessions && !(source && isIn(record, 'asking'));
+    const leases = new Leases(prepared, hostOf, input.intervalMs, this.#warn, mayClaim);
+    this.#leases = leases;
     const messenger = await landingService.openMessenger(jules, signal);
     const stages: Stages = {
-      blocker: (task) => this.#feed?.blocker(task) ?? loopOf.get(task)?.blocker(engine),
+      blocker: (task) =>
+        this.#feed?.blocker(task) ?? leases.blocker(task) ?? loopOf.get(task)?.blocker(engine),
       staysOpen: () => this.#feed?.staysOpen ?? false,
       beforeStarts: async () => {
         await this.#feed?.poll();
         if (this.#feed) await this.#renew(leases);
+        await this.#searchAgain(prepared, leases, signal);
       },
       finish: async () => this.#feed?.publish(true),
       perform: (task, effect, signal) =>
@@ -249,6 +260,7 @@ export class RunCall {
       engine.apply(task, { type: 'resumed', fingerprint: task.fingerprint });
       const adoption = adoptions.get(task);
       if (adoption) engine.apply(task, adoption);
+      this.#leases?.noteClaim(task, adoption?.work.number);
       const { key, session } = attemptOf(task.record);
       // A batch finds the session there.
       if (adoption && session)
@@ -261,6 +273,19 @@ export class RunCall {
       if (note) this.#warn(note);
     }
     for (const task of tasks) this.#reports.set(task, engine.reportOf(task));
+  }
+
+  async #searchAgain({ ledger }: PreparedRun, leases: Leases, signal: AbortSignal): Promise<void> {
+    const due = leases.dueForAnotherSearch();
+    if (due.length === 0) return;
+    const byTarget = new Map(
+      this.#loops.map(({ target, tasks }) => [target, tasks.filter((task) => due.includes(task))]),
+    );
+    const found = await attempt(() => findAdoptions({ ...this.services, signal }, { byTarget }));
+    // They go on waiting, and the next search may get through.
+    if (!found.success) return;
+    await this.#resume(ledger, [...found.data.keys()], found.data);
+    for (const task of due) leases.noteClaim(task, found.data.get(task)?.work.number);
   }
 
   async #renew(leases: Leases): Promise<void> {

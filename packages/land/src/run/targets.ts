@@ -50,7 +50,7 @@ async function survey(
     ignore: config.gate.ignoreChecks,
   };
   const checks = unwrap(await new ChecksHandler(github).execute(request, { signal: host.signal }));
-  if (checks[base.commit]?.state !== 'none') return target;
+  if (checks[base.commit]?.checks.some(({ notTest }) => !notTest)) return target;
   // Not an error: a service may check pull requests alone, which shows only once there is one.
   const warning = `${host.name} has no test command, and ${base.name} has no check or workflow, so pull requests that get no check will be held as untested. ${withCi ? UNCHECKED_ADVICE : UNTESTED_ADVICE}`;
   return { ...target, warning };

@@ -9,11 +9,12 @@ import {
   type TaskReport,
 } from '@jules-kit/dispatch/internal';
 import { RunInputSchema } from '@jules-kit/land/internal';
+import { reviewedTasks } from './reviewed-tasks.js';
 import type { RetryToolInput, RunHandlers, RunStart, RunToolInput, StartedRun } from './run.js';
 import { readTasks } from './send.js';
 
 type Started = StartedRun & { merge: boolean };
-type Asked = Pick<RunToolInput, 'merge' | 'maxRunning'>;
+type Asked = Pick<RunToolInput, 'merge' | 'maxRunning'> & Pick<RunStart, 'retry'>;
 
 /**
  * The input that a resumed run keeps: its tasks, and options that only tighten the server's rules.
@@ -55,19 +56,12 @@ async function reviewedRunOf(
   tasks: RunStart['input']['tasks'],
 ): Promise<string | undefined> {
   const names = new Set(tasks.map(({ id, title }) => id ?? title));
-  const isPending = ({ id, title, report }: RecordedTask): boolean =>
-    report.state !== 'merged' && names.has(id ?? title);
-  for (const { id } of ledger.batches.all('run')) {
-    const run = new RecordedRun(ledger, id);
-    const input = (await run.savedCall())?.input;
-    if (input && 'review' in input && input.review && run.tasks.some(isPending)) return id;
-  }
-  return undefined;
+  return (await reviewedTasks(ledger)).find(({ id, title }) => names.has(id ?? title))?.runId;
 }
 
 async function start(
   handlers: RunHandlers,
-  { input, defaults }: Omit<RunStart, 'extra'>,
+  { input, ...call }: Omit<RunStart, 'extra'>,
   signal: AbortSignal,
 ): Promise<Started> {
   const { rules = {} } = handlers;
@@ -80,7 +74,7 @@ async function start(
   };
   const extra = { mcp: settingsOf(handlers) };
   const run = await handlers.start(
-    { input: { ...input, ...rules, ...limits }, defaults, extra },
+    { input: { ...input, ...rules, ...limits }, ...call, extra },
     signal,
   );
   if (reviewedIn)
@@ -107,7 +101,7 @@ function resume(
   // A terminal's --merge is not inherited, because that call's --test is not either.
   const { merge = serverOf(saved) !== undefined && was.merge, maxRunning = was.maxRunning } = asked;
   const input = { ...optionsFor(KeptSchema, was), merge, maxRunning };
-  return start(handlers, { input, defaults: saved.defaults }, signal);
+  return start(handlers, { input, defaults: saved.defaults, retry: asked.retry }, signal);
 }
 
 export async function startOrResume(
@@ -179,8 +173,11 @@ export async function retry(
     : input.tasks.map((name) => findTask(ledger, name, id).task);
   for (const task of chosen) refuseHeld(run, task);
   await refuseOthers(handlers, ledger, chosen);
-  const { tasks } = unwrap(
-    await new RetryHandler(client, ledger).execute({ ...input, run: id }, { signal }),
+  const { retry } = unwrap(
+    await new RetryHandler(client, ledger).prepare({ ...input, run: id }, { signal }),
   );
-  return { ...(await resume(handlers, saved, { merge }, signal)), tasks };
+  const started = await resume(handlers, saved, { merge, retry }, signal);
+  const keys = new Set(chosen.map(({ key }) => key));
+  const { tasks } = new RecordedRun(ledger, id);
+  return { ...started, tasks: tasks.flatMap(({ key, report }) => (keys.has(key) ? report : [])) };
 }

@@ -1,13 +1,15 @@
-import { attempt, invalid, optionsFor, unwrap } from '@jules-kit/core/internal';
+import { attempt, invalid, KitError, optionsFor, unwrap } from '@jules-kit/core/internal';
 import {
   type CancelRunData,
   CancelRunHandler,
   CancelTasksHandler,
   RetryHandler,
+  type RetryInput,
   recordPoll,
   type SavedCall,
 } from '@jules-kit/dispatch/internal';
 import {
+  connectDequeuer,
   type RunJob,
   SavedExtraSchema,
   type StartedRun,
@@ -22,7 +24,12 @@ export function pageRunSettings({ options }: State): RunJob['extra'] {
 }
 
 /** Uses the flags that the run had, as `retry` does, and adds `--wait`. */
-function restartWorker(state: State, kind: 'run' | 'batch', call: SavedCall): Promise<StartedRun> {
+function restartWorker(
+  state: State,
+  kind: 'run' | 'batch',
+  call: SavedCall,
+  retry?: RetryInput,
+): Promise<StartedRun> {
   const extra =
     kind === 'batch' ? pageRunSettings(state) : SavedExtraSchema.safeParse(call.extra).data;
   if (!extra)
@@ -33,7 +40,7 @@ function restartWorker(state: State, kind: 'run' | 'batch', call: SavedCall): Pr
   const input = kind === 'batch' ? call.input : { ...call.input, again: false, wait: true };
   return startRunWorker(
     state.context,
-    { kind, input, extra, defaults: call.defaults },
+    { kind, input, extra, defaults: call.defaults, retry },
     state.signal,
   );
 }
@@ -46,10 +53,12 @@ export async function retryTasks(state: State, run: string, tasks: string[]): Pr
     const view = report.state !== task.report.state && sessions.viewOf(report.sessionId);
     if (view && tasks.includes(task.key)) recordPoll(snapshot.recorded, task, view);
   }
-  const { runId, kind, running, call } = unwrap(
-    await new RetryHandler(client, ledger).execute({ run, tasks }, { signal }),
+  const { runId, kind, running, call, retry } = unwrap(
+    await new RetryHandler(client, ledger).prepare({ run, tasks }, { signal }),
   );
-  return running ? { runId, started: false, warnings: [] } : restartWorker(state, kind, call);
+  return running
+    ? { runId, started: false, warnings: [] }
+    : restartWorker(state, kind, call, retry);
 }
 
 /** Starts a process for the run, and retries its cancelled tasks. */
@@ -76,10 +85,11 @@ export async function continueRun(
 /** With no `tasks`, it stops the whole run. */
 export async function stopRun(state: State, run: string, tasks?: string[]): Promise<CancelRunData> {
   const { client, ledger, sessions, signal } = state;
+  const dequeue = connectDequeuer(state.context);
   const stopped = unwrap(
     await (tasks
-      ? new CancelTasksHandler(client, ledger).execute({ run, tasks }, { signal })
-      : new CancelRunHandler(client, ledger).execute({ run }, { signal })),
+      ? new CancelTasksHandler(client, ledger, dequeue).execute({ run, tasks }, { signal })
+      : new CancelRunHandler(client, ledger, dequeue).execute({ run }, { signal })),
   );
   await attempt(() =>
     sessions.read(
@@ -87,5 +97,11 @@ export async function stopRun(state: State, run: string, tasks?: string[]): Prom
       signal,
     ),
   );
+  const { prUrl, error } = stopped.dequeued.find((one) => one.error) ?? {};
+  if (error)
+    throw KitError.from({
+      ...error,
+      message: `${prUrl} may still be in the merge queue. ${error.message}`,
+    });
   return stopped;
 }

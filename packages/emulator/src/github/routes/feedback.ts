@@ -31,10 +31,13 @@ function eventsOf(pull: Pull): TimelineEvent[] {
       label,
     }),
   );
-  const retargets = pull.retargetedAt.map(
-    (at): TimelineEvent => ({ id: at, event: 'base_ref_changed', actor: USER, createdAt: at }),
-  );
-  return [...labels, ...retargets].sort((a, b) => a.createdAt - b.createdAt);
+  const byUser = (event: TimelineEvent['event'], times: number[]): TimelineEvent[] =>
+    times.map((at) => ({ id: at, event, actor: USER, createdAt: at }));
+  return [
+    ...labels,
+    ...byUser('base_ref_changed', pull.retargetedAt),
+    ...byUser('convert_to_draft', pull.draftedAt),
+  ].sort((a, b) => a.createdAt - b.createdAt);
 }
 
 export function feedbackRoutes(

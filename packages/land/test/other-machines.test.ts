@@ -1,0 +1,106 @@
+import { clientFor, tempFolder, testEmulator } from '@jules-kit/e2e';
+import { systemClock } from '@jules-kit/core';
+import { findReference, referenceComment } from '@jules-kit/jules-client/internal';
+import { expect, test } from 'vitest';
+import { project } from './run-support.js';
+import { REPO } from './support.js';
+
+const DAY = 86_400_000;
+const ASKS = { question: 'Which?' };
+
+/** A second machine, with a server of its own whose sessions ask at once. */
+async function twoMachines(scripts) {
+  const world = await project(scripts);
+  const server = await testEmulator({ agent: () => ASKS, workMs: 10, activityLagMs: 0 });
+  server.addSource(REPO);
+  const time = { aheadMs: 0 };
+  const clock = { ...systemClock, now: () => Date.now() + time.aheadMs };
+  const runThere = (input = {}, more = {}) => {
+    const machine = { stateDir: tempFolder(), jules: clientFor(server, { clock }) };
+    return world.run(input, { machine, ...more });
+  };
+  const referenceOf = (index = 0) =>
+    findReference(world.emulator.jules.sessions()[index].task.prompt);
+  return {
+    ...world,
+    server,
+    time,
+    runThere,
+    referenceOf,
+    startedThere: () => server.jules.sessions().length,
+  };
+}
+
+test('a task whose session is on another machine starts only with --again', async () => {
+  const { run, runThere, startedThere } = await twoMachines({ a: ASKS });
+  await run();
+  expect((await runThere()).tasks).toMatchObject([
+    { state: 'blocked', detail: expect.stringContaining('on another machine') },
+  ]);
+  expect(startedThere()).toBe(0);
+  await runThere({ again: true });
+  expect(startedThere()).toBe(1);
+});
+
+test('that session is known before its run ends, and for a week', async () => {
+  const { emulator, run, repository, time, runThere, startedThere } = await twoMachines({
+    a: ASKS,
+  });
+  const text = () => repository.git(['for-each-ref', '--format=%(contents)', 'refs/jules-kit']);
+  const texts: string[] = [];
+  emulator.onRequest(async ({ path }, phase) => {
+    if (path.endsWith('receive-pack') && phase === 'after') texts.push(await text());
+  });
+  await run();
+  // What a kill would leave.
+  expect(texts).toContainEqual(expect.stringMatching(/"pid".*"attempt"/));
+  time.aheadMs = 8 * DAY;
+  await runThere();
+  expect(startedThere()).toBe(1);
+});
+
+test('a run that stays takes over a pull request that comes meanwhile', async () => {
+  const { emulator, server, run, tasksWith, time, runThere, referenceOf } = await twoMachines({
+    a: ASKS,
+    b: {},
+  });
+  await run({ tasks: tasksWith().slice(0, 1) });
+  let opening;
+  const open = async () => {
+    await emulator.github.openPull(REPO, { body: referenceComment(referenceOf()) });
+    time.aheadMs = 300_000;
+  };
+  const onEvent = ({ tasks }) => {
+    if (tasks?.[0]?.state === 'blocked') opening ??= open();
+    if (tasks?.[0]?.state === 'merged') server.jules.setState(server.jules.sessions()[0], 'FAILED');
+  };
+  expect((await runThere({ wait: true }, { onEvent })).states).toEqual(['merged', 'failed']);
+});
+
+test('its pull request is taken over once it is there', async () => {
+  const { emulator, run, runThere, referenceOf, startedThere } = await twoMachines({ a: ASKS });
+  await run();
+  await emulator.github.openPull(REPO, { body: referenceComment(referenceOf()) });
+  expect([(await runThere()).states, startedThere()]).toEqual([['merged'], 0]);
+});
+
+test('a machine whose sessions end with it holds nothing up', async () => {
+  const { run, runThere, startedThere } = await twoMachines({ a: ASKS });
+  await run({}, { machine: { losesSessions: true } });
+  await runThere();
+  expect(startedThere()).toBe(1);
+});
+
+test.each([
+  ['dependabot/npm_and_yarn/left-pad-2.0.0', 'waiting'],
+  ['a-7439826373470093109', 'merged'],
+])(
+  "with an App's pull request from %s that has its reference, a task is %s",
+  async (head, state) => {
+    const { emulator, run, runThere, referenceOf } = await twoMachines({ a: ASKS });
+    await run({}, { machine: { losesSessions: true } });
+    const body = referenceComment(referenceOf());
+    await emulator.github.openPull(REPO, { head, body, author: 'some[bot]', edits: { b: 'x' } });
+    expect((await runThere()).states).toEqual([state]);
+  },
+);
