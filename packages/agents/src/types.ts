@@ -110,6 +110,8 @@ export interface TurnDependencies {
   clock?: Clock;
   /** How long the agent may take until it is ready for the prompt. */
   startMs?: number;
+  /** How long the model's provider may send nothing. By default, ten minutes. */
+  silenceMs?: number | undefined;
 }
 
 export interface TurnOptions {

@@ -12,11 +12,14 @@ import { RequestBodies } from './request-bodies.js';
 import { type Purpose, purposeOf, RequestLog } from './request-log.js';
 import { forwardedHeaders, parseTarget, routeOf } from './routes.js';
 import { type Answer, chunksOf, errorBody, type ModelRequest, send } from './send.js';
+import { Silence } from './silence.js';
 
 export interface GatewayOptions {
   upstream: Upstream;
   limits: TurnLimits;
   clock: Clock;
+  /** How long the provider may send nothing. */
+  silenceMs: number;
   onUsage(): void;
   onRateLimit(retryAfterMs: number | undefined): void;
   /** The turn cannot go on. */
@@ -139,18 +142,36 @@ export class Gateway {
       this.#fail(purpose, { type: 'limit', limit }, true);
       return reply(response, 400, errorBody(`The session has reached its limit on ${limit}.`));
     }
-    // A request that the agent abandons may still be billed, so it stays in this count.
+    const { silenceMs, clock } = this.#options;
+    const silence = new Silence(silenceMs, clock, request.signal);
+    try {
+      await this.#ask({ ...request, signal: silence.signal }, purpose, response, silence);
+    } finally {
+      silence.clear();
+    }
+  }
+
+  async #ask(
+    request: ModelRequest,
+    purpose: Purpose,
+    response: ServerResponse,
+    silence: Silence,
+  ): Promise<void> {
+    // A request that is abandoned or breaks off may still be billed, so it stays in this count.
     this.#unanswered += 1;
-    const answer = await this.#sendWithRetries(request);
-    this.#unanswered -= 1;
+    const answer = await this.#sendWithRetries(request, silence).catch((error: unknown): Answer => {
+      const { problem } = silence;
+      if (!problem) throw error;
+      return { problem, status: 504, body: errorBody(problem.detail) };
+    });
     const { upstream } = this.#options;
     if ('problem' in answer) {
       const { problem } = answer;
+      this.#unanswered -= 1;
       this.#fail(purpose, outcomeOfProblem(problem, upstream), whoRetries(problem) !== 'agent');
       return reply(response, answer.status, answer.body);
     }
-    this.usage.requests += 1;
-    const problem = await this.#relayCounting(answer.response, response, request.signal);
+    const problem = await this.#relayCounting(answer.response, response, silence);
     if (!problem) return this.#log.succeeded(purpose);
     if (problem.kind === 'rate') this.#options.onRateLimit(problem.retryAfterMs);
     // Part of the reply is with the agent, so only the agent can ask again.
@@ -167,11 +188,12 @@ export class Gateway {
     if (this.#log.failed(purpose, outcome, final)) this.#options.onEnd(outcome);
   }
 
-  async #sendWithRetries(request: ModelRequest): Promise<Answer> {
+  async #sendWithRetries(request: ModelRequest, silence: Silence): Promise<Answer> {
     const { upstream, clock } = this.#options;
     let waited = 0;
     for (let attempt = 0; ; attempt += 1) {
       const answer = await send(upstream, request, clock);
+      silence.restart();
       if (!('problem' in answer) || whoRetries(answer.problem) !== 'gateway') return answer;
       const { kind, retryAfterMs } = answer.problem;
       if (kind === 'rate') this.#options.onRateLimit(retryAfterMs);
@@ -187,37 +209,48 @@ export class Gateway {
   async #relayCounting(
     from: HttpResponse,
     to: ServerResponse,
-    signal: AbortSignal,
+    silence: Silence,
   ): Promise<Problem | undefined> {
     const { upstream } = this.#options;
+    const { signal } = silence;
     const reader = new ReplyReader(from.headers.get('content-type'), upstream);
     let broken: Problem | undefined;
     try {
-      await this.#relay(from, to, signal, reader);
+      await this.#relay(from, to, signal, (chunk) => {
+        silence.restart();
+        reader.push(chunk);
+      });
       to.end();
     } catch (error) {
-      // Agents hang up once they have what they need.
       if (!signal.aborted) broken = problemOfNetwork(error, upstream);
+      // Agents hang up once they have what they need, or leave that reply open until the turn ends.
+      else if (!this.#closed) broken = silence.problem;
       to.destroy();
     }
     const { inputTokens, outputTokens } = reader.end();
     this.usage.inputTokens += inputTokens;
     this.usage.outputTokens += outputTokens;
+    const problem = reader.problem ?? broken;
+    // Only a whole reply counts, since a session takes one for the end of an outage.
+    if (!problem) {
+      this.#unanswered -= 1;
+      this.usage.requests += 1;
+    }
     this.#options.onUsage();
-    return reader.problem ?? broken;
+    return problem;
   }
 
   async #relay(
     from: HttpResponse,
     to: ServerResponse,
     signal: AbortSignal,
-    reader?: ReplyReader,
+    onChunk?: (chunk: Buffer) => void,
   ): Promise<void> {
     const { apiKey } = this.#options.upstream;
     const type = from.headers.get('content-type') ?? 'application/json';
     to.writeHead(from.status, { 'content-type': redactValues(type, [apiKey]) }).flushHeaders();
     for await (const chunk of hideKey(chunksOf(from), apiKey)) {
-      reader?.push(chunk);
+      onChunk?.(chunk);
       if (!to.write(chunk)) await once(to, 'drain', { signal });
     }
   }

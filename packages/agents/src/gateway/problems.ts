@@ -4,7 +4,8 @@ import type { Upstream } from '../providers.js';
 import { AGENT_VARIABLES } from '../settings/schema.js';
 import type { TurnOutcome } from '../types.js';
 
-export type ProblemKind = 'key' | 'credit' | 'model' | 'redirect' | 'request' | 'rate' | 'outage';
+export type ProblemKind =
+  'key' | 'credit' | 'model' | 'redirect' | 'request' | 'rate' | 'outage' | 'page';
 
 /** Why a provider did not answer a request. */
 export interface Problem {
@@ -48,6 +49,11 @@ const POLICIES: Record<ProblemKind, Policy> = {
   request: { retry: 'agent', what: 'refused the request', blame: 'prompt' },
   rate: { retry: 'gateway', what: 'is limiting the rate' },
   outage: { retry: 'gateway', what: 'is unavailable' },
+  page: {
+    retry: 'gateway',
+    what: 'answered with a web page',
+    remedy: () => `If that lasts, check ${AGENT_VARIABLES.baseUrl} and any proxy.`,
+  },
 };
 
 // Statuses mislead: OpenAI gives spent credit as 429, Anthropic as 400, and Gemini a bad key as 400.

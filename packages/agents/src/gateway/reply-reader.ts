@@ -76,7 +76,7 @@ export class ReplyReader {
       // Each count is a total so far, not an addition.
       for (const field of [...INPUT_FIELDS, ...OUTPUT_FIELDS]) {
         const count = Math.max(numberAt(usage, field) ?? 0, this.#counts.get(field) ?? 0);
-        this.#counts.set(field, count);
+        if (Number.isSafeInteger(count)) this.#counts.set(field, count);
       }
     }
   }

@@ -53,9 +53,15 @@ export async function send(
       ...request,
       headers: { ...headers, ...keyHeaders(upstream) },
     });
-    if (response.ok) return { response };
+    // A proxy's or a network's own page can come as a success, which agents take for an empty reply.
+    const isPage = /^text\/html/i.test(response.headers.get('content-type') ?? '');
+    if (response.ok && !isPage) return { response };
     const { status } = response;
     const body = await readError(response, upstream.apiKey);
+    if (response.ok) {
+      const problem: Problem = { kind: 'page', detail: `status ${status}` };
+      return { problem, status: 502, body: errorBody('The provider answered with a web page.') };
+    }
     const retryAfter = response.headers.get('retry-after');
     const problem = problemOfReply({ status, retryAfter, body }, upstream, clock.now());
     return { problem, status: status < 400 ? 502 : status, body };

@@ -19,6 +19,7 @@ import { prepareLaunch } from './launch.js';
 import { outcomeOfError, outcomeOfExit } from './outcomes.js';
 
 const START_MS = 90_000;
+const SILENCE_MS = 600_000;
 /** For each step of ending an agent: a cancel, closing its conversation, its exit. */
 const GRACE_MS = 1500;
 const MAX_STDERR = 1600;
@@ -108,12 +109,13 @@ export class Turn {
   }
 
   async #openGateway(): Promise<GatewayAccess | undefined> {
-    const { agent, sandbox, clock = systemClock } = this.#dependencies;
+    const { agent, sandbox, clock = systemClock, silenceMs = SILENCE_MS } = this.#dependencies;
     const upstream = upstreamOf(agent.settings);
     if (!upstream) return undefined;
     const gateway = new Gateway({
       upstream,
       clock,
+      silenceMs,
       limits: this.#request.limits,
       onUsage: () => this.#emit({ type: 'usage', usage: this.#usage() }),
       onRateLimit: (retryAfterMs) =>

@@ -74,6 +74,7 @@ const BindingSchema = z.object({
   maxMinutes: z.number(),
   maxRequests: z.number(),
   maxTokens: z.number().optional(),
+  maxSilentMinutes: z.number().optional(),
   /** Absent where the repository's `setup` and `test` are not run. */
   tests: z.object({ maxFixes: z.number(), maxMinutes: z.number() }).optional(),
 });

@@ -55,6 +55,7 @@ const GivenSchema = z.strictObject({
   maxMinutes: z.number().positive().default(60).describe('Time that an agent may work'),
   maxRequests: count.default(300).describe('Model requests that an agent may make'),
   maxTokens: count.optional().describe('Tokens that an agent may use, input and output together'),
+  maxSilentMinutes: z.number().positive().optional().describe('Time that a model may send nothing'),
   tests: z.boolean().default(true).describe("Run the repository's setup and test commands"),
   pushWorkflows: z.boolean().default(false).describe("Push an agent's changes to workflows"),
   maxFixes: z.number().int().min(0).max(20).default(2).describe('Turns to fix failing tests'),

@@ -106,9 +106,10 @@ export class Setup {
 
   get binding(): Binding {
     const { sandbox, maxMinutes, maxRequests, maxTokens, maxFixes, maxTestMinutes } = this.settings;
+    const { maxSilentMinutes } = this.settings;
     const tests = this.settings.tests ? { maxFixes, maxMinutes: maxTestMinutes } : undefined;
     const confined = sandbox.sandbox || this.usesActions;
-    return { id: this.id, confined, maxMinutes, maxRequests, maxTokens, tests };
+    return { id: this.id, confined, maxMinutes, maxRequests, maxTokens, maxSilentMinutes, tests };
   }
 
   /** These settings for a task that names its agent or model. Throws if they cannot run that. */

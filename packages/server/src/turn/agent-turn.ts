@@ -48,6 +48,7 @@ export async function runAgent(job: Job, prompt: string): Promise<TurnOutcome> {
   ]);
 
   const { conversation, approval } = stored.state;
+  const { maxSilentMinutes } = stored.state.setup;
   const program = digest(
     setup.settings.agent.agent,
     setup.settings.agent.command,
@@ -100,7 +101,7 @@ export async function runAgent(job: Job, prompt: string): Promise<TurnOutcome> {
   // A failed write shows at the next event, which ends the turn.
   const timer = setInterval(() => void attempt(() => count(counted)), COUNT_MS);
   const { outcome, usage } = await runTurn(
-    { agent, sandbox, clock },
+    { agent, sandbox, clock, silenceMs: maxSilentMinutes && maxSilentMinutes * 60_000 },
     {
       prompt,
       mode,

@@ -21,6 +21,7 @@ const NUMBERS = {
   maxMinutes: 'JULES_MAX_MINUTES',
   maxRequests: 'JULES_MAX_REQUESTS',
   maxTokens: 'JULES_MAX_TOKENS',
+  maxSilentMinutes: 'JULES_MAX_SILENT_MINUTES',
   maxFixes: 'JULES_MAX_FIXES',
   maxTestMinutes: 'JULES_MAX_TEST_MINUTES',
 };
