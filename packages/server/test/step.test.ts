@@ -94,8 +94,11 @@ describe('the step function', () => {
           const { name } = session.phase;
 
           const finished = ['done', 'plan', 'question'].includes(event.ending?.type);
+          const givesUpFix = activities.some(({ body }) =>
+            body.progressUpdated?.title.startsWith('The fix was given up'),
+          );
           expect(session.inputs.length).toBeGreaterThanOrEqual(
-            before.inputs.length - (finished ? before.taken : 0),
+            before.inputs.length - (finished || givesUpFix ? before.taken : 0),
           );
           if (!['queued', 'working', 'testing', 'delivering'].includes(name))
             expect(session.inputs).toHaveLength(name === 'failed' ? session.taken : 0);

@@ -8,7 +8,14 @@ import {
   planGenerated,
   progress,
 } from './activities.js';
-import type { DeliveryEnding, Obstacle, TestEnding, Transition, TurnEnding } from './events.js';
+import type {
+  DeliveryEnding,
+  Obstacle,
+  TestEnding,
+  TestResult,
+  Transition,
+  TurnEnding,
+} from './events.js';
 import { type Input, type Phase, type Session, wantsMerge } from './state.js';
 import { currentVerdict, isFixing, needsTest, verdictOf } from './testing.js';
 
@@ -39,10 +46,19 @@ export function withoutCheckout(transition: Transition): Transition {
 }
 
 /** A message that came meanwhile may be the remedy, so it still gets its turn. */
-function fail(session: Session, reason: string): Transition {
-  return session.inputs.length > session.taken
-    ? to(session, QUEUED, progress(reason))
-    : to(session, { name: 'failed' }, failure(reason, session.work));
+function fail(session: Session, cause: string, advice?: string): Transition {
+  if (session.inputs.length > session.taken) return to(session, QUEUED, progress(cause));
+  // Finished work must not be held up by its fix or its tests. A job under way still has the fix.
+  if (isFixing(session) && !session.dispatched) {
+    const next = { ...withoutTaken(session), outage: undefined };
+    return to(next, QUEUED, progress(`The fix was given up. ${cause}`));
+  }
+  if (session.phase.name === 'testing') {
+    const untested = afterResult(session, { type: 'tests_not_run' });
+    return { ...untested, activities: [progress(cause), ...untested.activities] };
+  }
+  const reason = advice ? `${cause} ${advice}` : cause;
+  return to(session, { name: 'failed' }, failure(reason, session.work));
 }
 
 function waitOut(
@@ -55,7 +71,7 @@ function waitOut(
   const isDownTooLong = !rateLimited && now - downSince >= RETRY_LIMITS.outageMs;
   if (isDownTooLong || now - since >= patienceMs) {
     const gaveUp = `Gave up after ${shortDuration(now - since)}. ${reason}`;
-    return fail(session, `${gaveUp} Send a message to try again.`);
+    return fail(session, gaveUp, 'Send a message to try again.');
   }
   const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** tries, LONGEST_WAIT_MS);
   const waitMs = Math.min(Math.max(backoffMs, retryAfterMs), patienceMs);
@@ -85,8 +101,10 @@ function afterObstacle(session: Session, obstacle: Obstacle, now: number): Trans
         ? to(next, QUEUED, progress(`Starting another job. ${obstacle.reason}`))
         : fail(next, `Gave up after ${plural(next.lostJobs, 'job')}. ${obstacle.reason}`);
     }
-    case 'failed':
-      return fail(obstacle.blame === 'prompt' ? withoutTaken(session) : session, obstacle.reason);
+    case 'failed': {
+      const isRefused = obstacle.blame === 'prompt' && !isFixing(session);
+      return fail(isRefused ? withoutTaken(session) : session, obstacle.reason);
+    }
   }
 }
 
@@ -170,19 +188,22 @@ export function afterTurn(
   return unsaved ? transition : withoutIdleCheckout(transition);
 }
 
+function afterResult(session: Session, result: TestResult): Transition {
+  // A message has come, and the work is tested after its turn.
+  if (session.inputs.length > 0) return to(session, QUEUED);
+  const { tested, text, fix } = verdictOf(session, result);
+  const next = { ...session, tested };
+  if (fix)
+    return to({ ...next, inputs: [fix], fixes: (next.fixes ?? 0) + 1 }, QUEUED, progress(text));
+  return next.archived ? to(next, QUEUED, progress(text)) : delivering(next, progress(text));
+}
+
 function phaseAfterTest(session: Session, ending: TestEnding, now: number): Transition {
   switch (ending.type) {
     case 'tests_passed':
     case 'tests_failed':
-    case 'tests_not_run': {
-      // A message has come, and the work is tested after its turn.
-      if (session.inputs.length > 0) return to(session, QUEUED);
-      const { tested, text, fix } = verdictOf(session, ending);
-      const next = { ...session, tested };
-      if (fix)
-        return to({ ...next, inputs: [fix], fixes: (next.fixes ?? 0) + 1 }, QUEUED, progress(text));
-      return next.archived ? to(next, QUEUED, progress(text)) : delivering(next, progress(text));
-    }
+    case 'tests_not_run':
+      return afterResult(session, ending);
     default:
       return afterObstacle(session, ending, now);
   }

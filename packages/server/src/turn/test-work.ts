@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import { invalid } from '@jules-kit/core/internal';
 import type { RunJob } from '@jules-kit/endpoint-runner';
 import { prepareCheckout } from '@jules-kit/git';
+import { progress } from '../session/activities.js';
 import type { TestResult } from '../session/events.js';
 import { sourceOf } from './checkout.js';
 import { baseOf, makeFolders, runCommands } from './commands.js';
-import type { Job } from './job.js';
+import { type Job, obstacleOf } from './job.js';
 
 /**
  * Tests the saved work in a checkout of its own, as a landing would: nothing that the agent left
@@ -45,6 +46,12 @@ export async function testWork(job: Job): Promise<TestResult> {
     : await runCommands(job, 'Running the tests on the base, to compare', {
         ...commands,
         checkOut: base.checkOut,
+      }).catch((error: unknown) => {
+        const obstacle = obstacleOf(error, job.signal);
+        if (obstacle.type !== 'failed') throw error;
+        // The work has failed its tests all the same.
+        job.record(progress(obstacle.reason));
+        return undefined;
       });
   return { type: 'tests_failed', exitCode, log, baseFails: control?.failure === 'command' };
 }
