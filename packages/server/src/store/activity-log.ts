@@ -8,7 +8,7 @@ import {
   readSync,
   truncateSync,
 } from 'node:fs';
-import { parseJson } from '@jules-kit/core/internal';
+import { isRecord, parseJson } from '@jules-kit/core/internal';
 import type { NewActivity } from '../session/activities.js';
 
 export interface StoredActivity extends NewActivity {
@@ -22,7 +22,8 @@ const NEWLINE = 10;
 
 function parseLine(bytes: Buffer): StoredActivity | undefined {
   const value = parseJson(bytes.toString());
-  return value instanceof Object && 'time' in value ? (value as StoredActivity) : undefined;
+  const isWhole = isRecord(value) && typeof value.time === 'number' && isRecord(value.body);
+  return isWhole ? (value as unknown as StoredActivity) : undefined;
 }
 
 /** One session's activities, a line each. Only their times and places are kept in memory. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { KitError, messageOf, oneLine } from '@jules-kit/core/internal';
+import { basename, join } from 'node:path';
+import { invalid, KitError, messageOf, oneLine } from '@jules-kit/core/internal';
 import writeFileAtomic from 'write-file-atomic';
 import { type Session, SessionSchema, STORE_FORMAT } from '../session/state.js';
 import { PROMPT_FILE, STATE_FILE, StoredSession } from './stored-session.js';
@@ -91,7 +91,10 @@ export class SessionStore {
     let value: unknown;
     try {
       value = JSON.parse(readFileSync(join(folder, STATE_FILE), 'utf8'));
-      return new StoredSession(folder, SessionSchema.parse(value));
+      const session = SessionSchema.parse(value);
+      // A copy of a folder would otherwise stand in for the session that it was copied from.
+      if (session.id !== basename(folder)) throw invalid(`It holds the session ${session.id}.`);
+      return new StoredSession(folder, session);
     } catch (error) {
       if (value instanceof Object && 'format' in value && Number(value.format) > STORE_FORMAT) {
         throw new KitError('STORE_TOO_NEW', `${folder} was written by a newer jules-kit.`, {
