@@ -52,6 +52,11 @@ export class GitHub implements GitHubAddresses {
     this.#options = options;
   }
 
+  /** How long one request may take, if that was set. */
+  get timeoutMs(): number | undefined {
+    return this.#options.timeoutMs;
+  }
+
   get hasCredentials(): boolean {
     return (this.#options.credentials ?? this.#options.octokit) !== undefined;
   }

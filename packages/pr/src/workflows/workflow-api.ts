@@ -133,8 +133,9 @@ export class WorkflowApi {
       })
       .catch(ignoreMissing);
     const url = reply?.headers.location;
+    const silenceMs = this.api.github.timeoutMs;
     const options = { what: "The job's artifact", timeoutMs: DOWNLOAD_TIMEOUT_MS, signal };
-    return url ? download(url, { ...options, read: buffer }) : undefined;
+    return url ? download(url, { ...options, silenceMs, read: buffer }) : undefined;
   }
 
   /** Why a run did not succeed, as far as GitHub tells. */
