@@ -15,6 +15,7 @@ export { nearest } from './nearest.js';
 export { isRecord, refuseUnknownOptions } from './options.js';
 export { PackageAddressSchema, PinnedPackageSchema } from './package-address.js';
 export { GITHUB_PAGE_SIZE, readAllPages } from './pages.js';
+export { pruneFiles } from './prune-files.js';
 export { readOptionalTextFile, readText } from './read-text.js';
 export { formsOfSecret, redactValues, TOKEN_SHAPES } from './redact.js';
 export {

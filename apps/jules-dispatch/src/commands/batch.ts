@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { attempt, writeFileSafely } from '@jules-kit/core';
+import { attempt, pruneFiles, writeFileSafely } from '@jules-kit/core/internal';
 import { type DispatchResult, summarize } from '@jules-kit/dispatch/internal';
 import { type Context, defineCommand, EXIT } from '@jules-kit/terminal';
 import * as z from 'zod';
@@ -9,15 +9,19 @@ import { preview, send } from '../send.js';
 import { defaultTaskFolder, readTasks } from '../task-input.js';
 import { exitCodeOf, printBatch } from '../views/batch.js';
 
+const KEPT_LOGS = { names: /^dispatch-[\dT-]+Z\.json$/, maxFiles: 1000 };
+
 /** The sessions exist whether or not this works, so a failure is only a warning. */
 async function writeLog(
   results: DispatchResult[],
   { projectDir }: Context,
 ): Promise<{ logFile: string | null; warning?: string }> {
   const time = new Date().toISOString().replace(/[:.]/g, '-');
-  const logFile = join(projectDir, '.dispatch-logs', `dispatch-${time}.json`);
+  const folder = join(projectDir, '.dispatch-logs');
+  const logFile = join(folder, `dispatch-${time}.json`);
   const text = `${JSON.stringify(results, undefined, 2)}\n`;
   const written = await attempt(() => writeFileSafely(logFile, text, { durable: false }));
+  await pruneFiles(folder, KEPT_LOGS);
   return written.success ? { logFile } : { logFile: null, warning: written.error.message };
 }
 

@@ -1,11 +1,18 @@
 import { readFile } from 'node:fs/promises';
-import { type Clock, writeFileSafely } from '@jules-kit/core';
+import { type Clock, pruneFiles, writeFileSafely } from '@jules-kit/core/internal';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 
 const KEPT_RUNS = 500;
 // Tests also depend on things outside the tree, such as a registry, and those change.
 const KEPT_MS = 24 * 3_600_000;
+/** One for each branch, command and runner. */
+const KEPT_FILES = 200;
+
+/** Removes the histories that have no run left to reuse. */
+export function pruneHistories(folder: string): Promise<void> {
+  return pruneFiles(folder, { names: /\.json/, maxFiles: KEPT_FILES, maxAgeMs: KEPT_MS });
+}
 
 const TestRunSchema = z.object({
   /** Grows with each run. */

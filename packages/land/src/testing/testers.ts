@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { digest } from '@jules-kit/core/internal';
 import type { Snapshot } from '../plan/snapshot.js';
-import { TestHistory } from './test-history.js';
+import { pruneHistories, TestHistory } from './test-history.js';
 import { Tester, type TesterOptions } from './tester.js';
 
 export interface TestersOptions
@@ -32,10 +32,12 @@ export class Testers {
     const key = digest(branchKey, commands.command, runner.key, ...ignored);
     let tester = this.#testers.get(key);
     if (!tester) {
-      const path = join(cacheDir, 'test-results', `${key}.json`);
+      const folder = join(cacheDir, 'test-results');
+      const path = join(folder, `${key}.json`);
       const history = retest ? new TestHistory(path, clock) : await TestHistory.load(path, clock);
       tester = new Tester({ ...this.options, runner, history, commands, ignored });
       this.#testers.set(key, tester);
+      await pruneHistories(folder);
     }
     return tester;
   }
