@@ -1,11 +1,11 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { canTestWith, connectHost, tempFolder } from '@jules-kit/e2e';
 import { describe, expect, it } from 'vitest';
 import { HELP } from '../docs-examples/examples.js';
 import { projectFor } from '../docs-examples/project.js';
+import { ARGV_RECORDER, credentialsIn, filesUnder, formsOf } from './markers.js';
 import { expectOrderlyEnd, checkEach, listen, REPO, SESSION } from './world.js';
 
 const app = generateKeyPairSync('rsa', { modulusLength: 2048 });
@@ -30,39 +30,12 @@ const AS_APP = {
 // Saving the Jules key is what these commands are for.
 const KEY_STORES = /(?:profiles\/\w+)?\.env$|key\.txt$/;
 
-/** Writes down the arguments of every process that a binary starts. */
-const ARGV_RECORDER = `
-const { prototype } = require('node:child_process').ChildProcess;
-const { spawn } = prototype;
-prototype.spawn = function (options) {
-  require('node:fs').appendFileSync(__dirname + '/argv.log', options.args.join(' ') + '\\n');
-  return spawn.call(this, options);
-};`;
-
-/** A secret as text, and as it appears inside base64 at each of the three alignments. */
-function formsOf(secret) {
-  return [secret, ...[0, 1, 2].map((skip) => btoa(secret.slice(skip)).slice(0, -4))];
-}
-
-/** What a careless server might quote back. */
-function credentialsIn({ authorization = '', 'x-goog-api-key': key = '' }) {
-  const [scheme, value = key] = authorization.split(' ');
-  return `Bad credentials ${value}, that is ${scheme === 'Basic' ? atob(value) : btoa(value)}`;
-}
-
 /** Stands for the planner and the runner. */
 async function echoServerUrl() {
   const server = createServer(({ headers }, response) =>
     response.writeHead(400).end(`[ERROR] ${credentialsIn(headers)}\n`),
   );
   return `http://127.0.0.1:${await listen(server)}`;
-}
-
-function filesUnder(...folders) {
-  return folders
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-    .map((path) => [path, readFileSync(path, 'latin1')]);
 }
 
 /** A project full of markers. A request that `echoes` picks gets an error that quotes its credential. */
