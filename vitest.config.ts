@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -36,6 +37,7 @@ export default defineConfig(({ mode }) => ({
     // Tests spawn git and the binaries; the limit only has to catch a hang.
     testTimeout: mode === 'release' || mode === 'browser' ? 900_000 : 180_000,
     hookTimeout: mode === 'release' ? 900_000 : 180_000,
-    maxWorkers: '100%',
+    // Much of a test is waiting for a child process or a poll.
+    maxWorkers: availableParallelism() * (mode === 'test' ? 2 : 1),
   },
 }));

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import {
   newAgentUser,
   newUser,
-  processesUnder,
+  killUnder,
   tempFolder,
   testEmulator,
   writeFiles,
@@ -24,10 +24,7 @@ async function send(url, { method = 'GET', headers = {}, body = '' } = {}) {
 
 async function serve(user, args: string[] = [], env = {}) {
   const server = user.run('jules', ['ui', ...args], { env });
-  onTestFinished(() => {
-    for (const { pid, command } of processesUnder(user.cwd))
-      if (command.includes(' __work ')) process.kill(pid, 'SIGKILL');
-  });
+  onTestFinished(() => killUnder(user.cwd, ' __work '));
   const url = String((await once(server.stdout, 'data'))[0]).trim();
   const { origin, port } = new URL(url);
   const exchange = (link) =>

@@ -1,13 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import {
-  canTestWith,
-  newAgentUser,
-  processesUnder,
-  testEmulator,
-  writeFiles,
-} from '@jules-kit/e2e';
+import { canTestWith, newAgentUser, killUnder, testEmulator, writeFiles } from '@jules-kit/e2e';
 import axe from 'axe-core';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -66,10 +60,7 @@ export async function openPage({ files = {}, variables = {}, interval = '200' } 
   });
   const user = newAgentUser(emulator, variables);
   // A run's process outlives the page that started it.
-  onTestFinished(() => {
-    for (const { pid, command } of processesUnder(user.cwd))
-      if (command.includes(' __work ')) process.kill(pid, 'SIGKILL');
-  });
+  onTestFinished(() => killUnder(user.cwd, ' __work '));
   const serve = async () => {
     const server = user.run('jules', ['ui', '--no-open', '--interval', interval, ...SANDBOX]);
     const url = String((await once(server.stdout, 'data'))[0]).trim();

@@ -31,6 +31,12 @@ export function processesUnder(folder: string): { pid: number; command: string }
     .map(({ pid, command }) => ({ pid, command }));
 }
 
+/** Kills those of them whose command line holds `word`. */
+export function killUnder(folder: string, word: string): void {
+  for (const { pid, command } of processesUnder(folder))
+    if (command.includes(word)) inspect(() => String(process.kill(pid, 'SIGKILL')));
+}
+
 /** A person with no Jules key or address, whose sessions run the scripted agent on our server. */
 export function newAgentUser(emulator: Emulator, variables: User['env'] = {}): User {
   const user = newUser({

@@ -1,28 +1,9 @@
 import { connectHost } from '@jules-kit/e2e';
 import { describe, expect, it } from 'vitest';
+import { EXHAUSTIVE, FAULTS, orLimit, TIME_LIMIT_MS } from './faults.js';
 import { JOBS, jobOf } from './jobs.js';
 import { expectClearFailure, expectRightResult } from './outcome.js';
 import { checkEach, newWorld, REPO, SESSION, start } from './world.js';
-
-const NO_ANSWER = /no answer|did not answer|no reply|git \S+ failed/i;
-
-/** `cause` is what the error must say while the fault lasts. */
-const FAULTS = [
-  { name: '429', fault: { status: 429, retryAfter: 1 }, cause: /429/ },
-  { name: '500', fault: { status: 500 }, cause: /500/ },
-  { name: 'a dropped connection', fault: { kind: 'drop' }, cause: NO_ANSWER },
-  { name: 'a 502 page', fault: { kind: 'html', status: 502 }, cause: /502/ },
-  { name: 'a cut-off body', fault: { kind: 'cut-body' }, cause: NO_ANSWER },
-  { name: 'a hang', fault: { kind: 'hang' }, cause: NO_ANSWER, silent: true },
-  { name: 'a web page', fault: { kind: 'html' }, cause: /not the JSON|web page/ },
-  { name: 'a lost reply', fault: { kind: 'lose-reply' }, cause: NO_ANSWER },
-  {
-    name: 'a body that stalls',
-    fault: { kind: 'slow-body', delayMs: 600_000 },
-    cause: NO_ANSWER,
-    silent: true,
-  },
-];
 
 const retries = (count) => ({ JULES_RETRIES: count, GITHUB_RETRIES: count });
 const QUICK_TIMEOUTS = {
@@ -30,10 +11,6 @@ const QUICK_TIMEOUTS = {
   GITHUB_REQUEST_TIMEOUT_MS: '2000',
   GIT_HTTP_LOW_SPEED_TIME: '2',
 };
-
-/** `ALL_FAULTS=1` tries every fault at every request, which takes many minutes. */
-const EXHAUSTIVE = process.env.ALL_FAULTS === '1';
-const TIME_LIMIT_MS = EXHAUSTIVE ? 7_200_000 : 600_000;
 
 /** The requests of a healthy run that faults start at: of each service the first, and the last. */
 async function placesOf(job) {
@@ -89,9 +66,7 @@ async function expectSoundOutcome({ job, fault, place, lasting, silent, cause })
   if (job.withoutJules && lasting && place.service === 'jules' && place.skip === 0)
     return expectRightResult({ ...job, result: job.withoutJules }, world, run);
   if (!mayFail || run.exitCode === (job.exitCode ?? 0)) return expectRightResult(job, world, run);
-  // On a slow machine, one of the short limits can pass before the fault is met.
-  const orLimit = new RegExp(`${cause.source}|did not answer in time|timed out`, 'i');
-  expectClearFailure(job, world, run, { cause: struck ? orLimit : /./ });
+  expectClearFailure(job, world, run, { cause: struck ? orLimit(cause) : /./ });
 }
 
 it.each(['jules', 'jules-merge', 'jules-dispatch'])(

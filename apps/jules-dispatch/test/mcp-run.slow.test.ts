@@ -4,6 +4,7 @@ import {
   eventually,
   newAgentUser,
   newUser,
+  killUnder,
   processesUnder,
   testEmulator,
   writeFiles,
@@ -32,9 +33,7 @@ async function project(
     ? newAgentUser(emulator, variables)
     : newUser({ ...emulator.env, ...variables });
   const workers = () => processesUnder(user.cwd).filter(({ command }) => command.includes(' mcp '));
-  onTestFinished(() => {
-    for (const { pid } of workers()) process.kill(pid);
-  });
+  onTestFinished(() => killUnder(user.cwd, ' mcp '));
   const host = async (...flags: string[]) => {
     const { call, client } = await connectHost(user, 'jules-dispatch', [...SERVER, ...flags]);
     const data = async (name: string, args = {}, options = {}) => {
