@@ -22,7 +22,7 @@ const GET_BUILD_STEP = `      - name: Get jules-kit, from the same commit as thi
           GITHUB_TOKEN: \${{ github.token }}
         run: |
           printf 'Authorization: Bearer %s\\n' "$GITHUB_TOKEN" |
-            curl --silent --show-error --fail --retry 3 --header @- \\
+            curl --silent --show-error --fail --max-time 60 --retry 3 --header @- \\
               --header 'Accept: application/vnd.github.raw+json' --output "$RUNNER_TEMP/jules-kit.tgz" \\
               "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/contents/${BUILD_PATH}?ref=$GITHUB_SHA"
 `;

@@ -151,7 +151,7 @@ ${installSteps(options.package)}${testWithCi ? '' : SANDBOX_STEP}      - name: W
           GITHUB_TOKEN: \${{ github.token }}
         run: |
           printf 'Authorization: Bearer %s\\n' "$GITHUB_TOKEN" |
-            curl --silent --show-error --fail-with-body --retry 3 --header @- \\
+            curl --silent --show-error --fail-with-body --max-time 60 --retry 3 --header @- \\
               --json "$(jq --null-input '{ ref: env.GITHUB_REF_NAME }')" \\
               "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/workflows/${RUN_WORKFLOW_FILE}/dispatches"
 `;
