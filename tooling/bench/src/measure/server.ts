@@ -24,6 +24,14 @@ export interface ServerFigures {
   coldStartMs: number;
   /** Linux only. */
   peakBytes?: number | undefined;
+  backlog: BacklogFigures;
+}
+
+interface BacklogFigures {
+  /** The time for each of 500 sessions, against each of 50. */
+  growth: number;
+  coldStartMs: number;
+  peakBytes?: number | undefined;
 }
 
 const RUNS = 9;
@@ -78,19 +86,57 @@ function useAgent(person: Person): void {
   person.defer(() => person.run('jules', 'serve', '--stop'));
 }
 
+async function timed(person: Person, line: string[]): Promise<{ ms: number; output: string }> {
+  const outcome = await timeProcess(line, person);
+  if (outcome.exitCode !== 0) throw new Error(outcome.output);
+  return outcome;
+}
+
+const jules = (person: Person, ...args: string[]): ReturnType<typeof timed> =>
+  timed(person, [process.execPath, ours('jules').path, ...args, '--json']);
+
+async function startServer(person: Person): Promise<{ client: JulesClient; pid: number }> {
+  await jules(person, 'sessions', 'list');
+  const { baseUrl, pid } = JSON.parse((await jules(person, 'serve', '--status')).output);
+  return { client: new JulesClient({ baseUrl, apiKey: person.env.JULES_API_KEY ?? '' }), pid };
+}
+
+function peakBytesOf(pid: number): number | undefined {
+  const status = process.platform === 'linux' ? readFileSync(`/proc/${pid}/status`, 'utf8') : '';
+  return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024 || undefined;
+}
+
+function timeColdStart(person: Person): Promise<number> {
+  return median(async () => {
+    await jules(person, 'serve', '--stop');
+    return (await jules(person, 'sessions', 'list')).ms;
+  });
+}
+
+/** Sessions that wait for four slots. They open no pull request, which would time the emulator. */
+async function measureBacklog(person: Person): Promise<BacklogFigures> {
+  person.env.JULES_MAX_SESSIONS = '4';
+  await jules(person, 'serve', '--stop');
+  const { client, pid } = await startServer(person);
+  const msForEach = async (count: number): Promise<number> => {
+    const startedAt = Date.now();
+    const task = { source: REPO, branch: 'main' };
+    const sessions = await Promise.all(
+      times(count, (index) => client.startSession({ ...task, prompt: `${index} of ${count}` })),
+    );
+    for (const { id } of sessions)
+      await until(async () => (await client.getSession(id)).state === 'COMPLETED', 100);
+    return (Date.now() - startedAt) / count;
+  };
+  const usual = await msForEach(50);
+  const growth = (await msForEach(500)) / usual;
+  return { growth, peakBytes: peakBytesOf(pid), coldStartMs: await timeColdStart(person) };
+}
+
 async function measureWith(testbed: Testbed, person: Person): Promise<ServerFigures> {
   const { emulator } = testbed;
   const shop = await longHistory(testbed);
-  const timed = async (line: string[]): Promise<{ ms: number; output: string }> => {
-    const outcome = await timeProcess(line, person);
-    if (outcome.exitCode !== 0) throw new Error(outcome.output);
-    return outcome;
-  };
-  const jules = (...args: string[]): ReturnType<typeof timed> =>
-    timed([process.execPath, ours('jules').path, ...args, '--json']);
-  await jules('sessions', 'list');
-  const { baseUrl, pid } = JSON.parse((await jules('serve', '--status')).output);
-  const client = new JulesClient({ baseUrl, apiKey: person.env.JULES_API_KEY ?? '' });
+  const { client, pid } = await startServer(person);
   const start = async (prompt: string): Promise<string> =>
     (
       await client.startSession({
@@ -126,7 +172,7 @@ async function measureWith(testbed: Testbed, person: Person): Promise<ServerFigu
     await setTimeout(200);
   }
   const cloneMs = await median(
-    async (run) => (await timed(['git', 'clone', shop.cloneUrl, `clone${run}`])).ms,
+    async (run) => (await timed(person, ['git', 'clone', shop.cloneUrl, `clone${run}`])).ms,
   );
 
   const before = pulls();
@@ -138,19 +184,15 @@ async function measureWith(testbed: Testbed, person: Person): Promise<ServerFigu
   }, 500);
   person.write({ 'signals/go': '' });
   await until(() => pulls() === before + AT_ONCE, 100);
-  const status = process.platform === 'linux' ? readFileSync(`/proc/${pid}/status`, 'utf8') : '';
-  const peakBytes = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024 || undefined;
-
-  const coldStartMs = await median(async () => {
-    await jules('serve', '--stop');
-    return (await jules('sessions', 'list')).ms;
-  });
+  const peakBytes = peakBytesOf(pid);
+  const coldStartMs = await timeColdStart(person);
   return {
     toAgentMs: medianBy(sessions, ({ toAgentMs }) => toAgentMs).toAgentMs,
     toPullMs: medianBy(sessions, ({ toPullMs }) => toPullMs).toPullMs,
     cloneMs,
     coldStartMs,
     peakBytes,
+    backlog: await measureBacklog(person),
   };
 }
 

@@ -108,18 +108,21 @@ function startUpGoals({ startUp }: Results): Goal[] {
 
 /** The goals whose rows were run. */
 export function verdictsOf(results: Results): Verdict[] {
-  return judge([...workloadGoals(results), ...startUpGoals(results)]);
+  return verdictsFor([...workloadGoals(results), ...startUpGoals(results)]);
 }
 
 export function serverVerdictsOf({ server }: Results): Verdict[] {
   if (!server) return [];
-  const { toAgentMs, cloneMs, toPullMs, coldStartMs, peakBytes } = server;
-  return judge([
+  const { toAgentMs, cloneMs, toPullMs, coldStartMs, peakBytes, backlog } = server;
+  return verdictsFor([
     ["From a create to the agent's start, on 20,000 commits", toAgentMs, duration, 300],
     ['The same: speed against `git clone`', cloneMs / toAgentMs, multiple, 3, 'least'],
     ['From the end of a turn to its pull request', toPullMs, duration, 500],
     ['`jules sessions list` when it has to start the server', coldStartMs, duration, 500],
     ["50 sessions at once: the server's peak memory", peakBytes, size, 150e6],
+    ['Time for each of 500 queued sessions, against each of 50', backlog.growth, multiple, 1.2],
+    ["The same: the server's peak memory", backlog.peakBytes, size, 150e6],
+    ['The cold start again, with 610 stored sessions', backlog.coldStartMs, duration, 500],
   ]);
 }
 
@@ -127,10 +130,12 @@ export function actionsVerdictsOf({ actions }: Results): Verdict[] {
   if (!actions) return [];
   const { counted, notModified, pulls, jobs } = actions;
   const load = `${jobs.toFixed(1)} jobs at once, ${count(pulls)} pull requests, ${count(notModified)} free reads`;
-  return judge([[`Counted GitHub requests in the busiest hour (${load})`, counted, count, 999]]);
+  return verdictsFor([
+    [`Counted GitHub requests in the busiest hour (${load})`, counted, count, 999],
+  ]);
 }
 
-function judge(goals: Goal[]): Verdict[] {
+function verdictsFor(goals: Goal[]): Verdict[] {
   return goals.flatMap(([goal, value, format, limit, least]) => {
     if (value === undefined || Number.isNaN(value)) return [];
     const met = least ? value >= limit : value <= limit;
