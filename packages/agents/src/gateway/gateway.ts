@@ -2,6 +2,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { type Clock, type HttpResponse, redactValues } from '@jules-kit/core/internal';
 import type { Upstream } from '../providers.js';
 import type { TurnLimits, TurnOutcome, Usage } from '../types.js';
@@ -30,6 +31,8 @@ const MAX_CONNECTIONS = 64;
 const RETRY_DELAYS_MS = [1000, 2000, 4000];
 /** A longer wait is better spent with no process running. */
 const MAX_WAIT_MS = 30_000;
+/** An agent's hang-up can arrive just after the end of its turn. */
+const HANG_UP_GRACE_MS = 500;
 
 function reply(response: ServerResponse, status: number, body: string): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(body);
@@ -51,6 +54,7 @@ export class Gateway {
     this.#handling.add(handling);
   });
   readonly #aborts = new Set<AbortController>();
+  readonly #silences = new Set<Silence>();
   readonly #bodies = new RequestBodies();
   #unanswered = 0;
   #closed = false;
@@ -76,6 +80,8 @@ export class Gateway {
 
   /** Resolves when the usage is final. */
   async close(): Promise<void> {
+    if ([...this.#silences].some(({ isLong }) => isLong))
+      await Promise.race([Promise.all(this.#handling), setTimeout(HANG_UP_GRACE_MS)]);
     this.#closed = true;
     for (const abort of this.#aborts) abort.abort();
     for (const socket of this.#sockets) socket.destroy();
@@ -144,10 +150,12 @@ export class Gateway {
     }
     const { silenceMs, clock } = this.#options;
     const silence = new Silence(silenceMs, clock, request.signal);
+    this.#silences.add(silence);
     try {
       await this.#ask({ ...request, signal: silence.signal }, purpose, response, silence);
     } finally {
       silence.clear();
+      this.#silences.delete(silence);
     }
   }
 
@@ -161,14 +169,16 @@ export class Gateway {
     this.#unanswered += 1;
     const answer = await this.#sendWithRetries(request, silence).catch((error: unknown): Answer => {
       const { problem } = silence;
-      if (!problem) throw error;
+      // A side request may still be open when the turn ends.
+      if (!problem || this.#closed) throw error;
       return { problem, status: 504, body: errorBody(problem.detail) };
     });
     const { upstream } = this.#options;
     if ('problem' in answer) {
       const { problem } = answer;
       this.#unanswered -= 1;
-      this.#fail(purpose, outcomeOfProblem(problem, upstream), whoRetries(problem) !== 'agent');
+      const isFinal = whoRetries(problem) !== 'agent' && !silence.isAbandoned;
+      this.#fail(purpose, outcomeOfProblem(problem, upstream), isFinal);
       return reply(response, answer.status, answer.body);
     }
     const problem = await this.#relayCounting(answer.response, response, silence);

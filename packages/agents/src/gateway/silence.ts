@@ -29,6 +29,16 @@ export class Silence {
     return { kind: 'outage', detail: `nothing came for ${shortDuration(ms)}, ${who}` };
   }
 
+  /** It has lasted so long that a hang-up would be the agent giving up. */
+  get isLong(): boolean {
+    return this.clock.now() - this.#since >= GIVES_UP_MS;
+  }
+
+  /** The agent has hung up, and may ask again by itself. */
+  get isAbandoned(): boolean {
+    return this.signal.aborted && !this.#deadline.passed;
+  }
+
   restart(): void {
     this.#deadline.restart();
     this.#since = this.clock.now();

@@ -93,3 +93,34 @@ it(
   },
   TIME_LIMIT_MS,
 );
+
+/** On the server's fast clock, four seconds are more than a minute. */
+it.each([
+  ['asks again after its own time limit', 'await ask(AbortSignal.timeout(4000)); await ask();'],
+  [
+    'ends its turn with a request still open',
+    'void ask(); await pause(4000); await ask(); void ask(); await pause(4000);',
+  ],
+])('an agent that %s is delivered from one process', async (_name, steps) => {
+  let requests = 0;
+  const provider = createServer((request, response) => {
+    request.resume();
+    if (++requests === 2) response.writeHead(200, STREAM).end(`${HALF}data: [DONE]\n\n`);
+  });
+  const command = agentCommand(`
+    import { setTimeout as pause } from 'node:timers/promises';
+    const ask = (signal) => fetch(process.env.OPENAI_BASE_URL + '/chat/completions', {
+      method: 'POST',
+      signal,
+      headers: { authorization: 'Bearer ' + process.env.OPENAI_API_KEY },
+      body: JSON.stringify({ model: 'any', stream: true, tools: [{}], messages: [] }),
+    }).then((reply) => reply.text()).catch(String);
+    export default async ({ write }) => { ${steps} write('finished', 'yes'); };`);
+  const baseUrl = `http://127.0.0.1:${await listen(provider)}`;
+  const { create, settled, expectDelivered } = await newServer({
+    settings: { agent: { command, baseUrl, apiKey: 'made-up-model-key-0123' } },
+  });
+  const session = await settled(await create('Finish'));
+  expect(session.turns, session.story).toBe(1);
+  await expectDelivered(session, 'finished');
+});
