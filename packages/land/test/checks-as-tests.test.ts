@@ -11,6 +11,9 @@ const CASES = [
   [pass('Label by size', { event: 'pull_request' }), 'untested'],
   [pass('Socket Security'), 'untested'],
   [{ context: 'license/cla' }, 'untested'],
+  [{ context: 'pre-commit.ci - pr' }, 'untested'],
+  [{ context: 'Vercel – test-site' }, 'untested'],
+  [{ context: 'ci/circleci: socket tests' }, 'ready'],
   [pass('node (22)', { event: 'pull_request' }), 'ready'],
   [pass('linux', { event: 'push' }), 'ready'],
   [pass('label-printer tests', { event: 'pull_request' }), 'ready'],
@@ -41,6 +44,9 @@ test.each([
   [pass('e2e', { event: 'pull_request_target' }), 'ready'],
   [pass('main', { event: 'pull_request_target' }), 'untested'],
   [pass('DCO'), 'untested'],
+  [pass('Vercel'), 'untested'],
+  [pass('security/snyk (acme)'), 'untested'],
+  [pass('build (review-service)', { event: 'pull_request' }), 'ready'],
 ])('a required %j leaves a pull request %s', async (check, outcome) => {
   expect(await outcomesOf([check], [check.name])).toEqual([outcome]);
 });

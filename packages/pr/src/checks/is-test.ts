@@ -26,13 +26,22 @@ const HOUSEKEEPING = wordsLike(
   'auto-?merge|auto-?approve|dependabot|review(?:ers?)?',
 );
 
+/** Services that deploy, scan or lint, whatever their checks are called. */
+const RUNS_NO_TESTS = wordsLike(
+  'vercel|netlify|cloudflare|readthedocs|snyk|sonar(?:cloud|qube(?:cloud)?)?|gitguardian|socket',
+  'codacy|codeclimate|deepsource|pre-commit|mergify',
+);
+const BUILDS = wordsLike('builds?');
+
 /** Whether a pass of this check shows that the commit's code was run. In doubt it does not. */
 export function isTest(
   { name, required }: { name: string; required: boolean },
   { event, isJob, service = '' }: CheckSource,
 ): boolean {
   const saysTests = TESTS.test(name);
-  if (HOUSEKEEPING.test(name) && !saysTests) return false;
+  // A part of the project may be named `review-service`.
+  if (HOUSEKEEPING.test(name) && !saysTests && !(required && BUILDS.test(name))) return false;
   if (event) return RUNS_THE_HEAD.includes(event) || (required && saysTests);
+  if (!isJob && RUNS_NO_TESTS.test(`${name.split(/[\s:(]/)[0]} ${service}`)) return false;
   return isJob || required || saysTests || CI.test(`${name} ${service}`);
 }
