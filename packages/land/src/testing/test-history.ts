@@ -11,7 +11,8 @@ const KEPT_FILES = 200;
 
 /** Removes the histories that have no run left to reuse. */
 export function pruneHistories(folder: string): Promise<void> {
-  return pruneFiles(folder, { names: /\.json/, maxFiles: KEPT_FILES, maxAgeMs: KEPT_MS });
+  const names = /^[0-9a-f]{32}\.json(?:\.\d+)?$/;
+  return pruneFiles(folder, { names, maxFiles: KEPT_FILES, maxAgeMs: KEPT_MS });
 }
 
 const TestRunSchema = z.object({

@@ -40,17 +40,15 @@ it("a batch keeps its newest 1,000 logs, and the user's own files", async () => 
   expect(left).toContain('notes.json');
 });
 
+const resultFile = (number) => `${String(number).padStart(32, '0')}.json`;
+
 it.each([
-  ['older than a day', { 'new.json': 23, 'old.json': 25 }, 'old.json'],
   [
-    'past 200 files',
-    numbered(
-      201,
-      (at) => `${at}.json`,
-      (at) => at / 100,
-    ),
-    '200.json',
+    'older than a day',
+    { [resultFile(1)]: 23, [resultFile(2)]: 25, 'report.json': 25 },
+    resultFile(2),
   ],
+  ['past 200 files', numbered(201, resultFile, (at) => at / 100), resultFile(200)],
 ])('a landing removes test results %s', async (_name, ages, removed) => {
   const folderOf = ({ home }) => join(home, 'cache/jules-kit/test-results');
   const left = await leftAfter(jobOf('jules-merge land'), folderOf, ages);
