@@ -18,7 +18,7 @@ export {
   withPhase,
 } from './engine/record.js';
 export { SESSION_CANCELLED, sessionEvent } from './engine/session-event.js';
-export { step } from './engine/step.js';
+export { CLAIMED_ELSEWHERE, step } from './engine/step.js';
 export { isBatchName, isRunId } from './ledger/batches.js';
 export { AutoPlanSchema } from './planner/auto.js';
 export { PlannedSchema, PlanTasksInputSchema } from './planner/plan-tasks.js';

@@ -31,7 +31,7 @@ async function twoMachines(scripts) {
   };
 }
 
-test('a task whose session is on another machine starts only with --again', async () => {
+test('a task whose session is on another machine waits, unless it is sent with --again', async () => {
   const { run, runThere, startedThere } = await twoMachines({ a: ASKS });
   await run();
   expect((await runThere()).tasks).toMatchObject([
@@ -40,6 +40,16 @@ test('a task whose session is on another machine starts only with --again', asyn
   expect(startedThere()).toBe(0);
   await runThere({ again: true });
   expect(startedThere()).toBe(1);
+});
+
+test('a retry starts that task here, and no other', async () => {
+  const { run, runThere, server, startedThere } = await twoMachines({ a: ASKS, b: ASKS });
+  await run();
+  const machine = { stateDir: tempFolder(), jules: clientFor(server) };
+  await runThere({}, { machine });
+  const retry = { tasks: ['a'] };
+  const { states } = await runThere({}, { machine: { ...machine, retry } });
+  expect([states, startedThere()]).toEqual([['waiting', 'blocked'], 1]);
 });
 
 test('that session is known before its run ends, and for a week', async () => {

@@ -37,8 +37,9 @@ export default defineCommand({
     const staysQueued = pulls.some(({ error }) => error);
     const more = { runs, ...(staysQueued && { ok: false }) };
     const exitCode = printOutcomes(context, outcomes, { isSingle, say, more });
-    for (const { prUrl, error } of json ? [] : pulls) {
+    for (const { prUrl, merged, error } of json ? [] : pulls) {
       if (error) out.note(`${prUrl} may still be in the merge queue: ${error.message}`);
+      else if (merged) out.line(`${prUrl} was merged by the queue already.`);
       else out.line(`${prUrl} is out of the merge queue.`);
     }
     for (const { runId, tasks } of json ? [] : runs)

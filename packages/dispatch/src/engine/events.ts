@@ -67,7 +67,7 @@ export type TaskEvent = {
   | { type: 'effect_failed'; why: string }
   | { type: 'notified'; key: string }
   | { type: 'closed'; key: string }
-  | { type: 'dequeued'; prUrl: string }
+  | { type: 'dequeued'; prUrl: string; merged?: boolean }
   | { type: 'retried' | 'cancelled' }
 );
 

@@ -33,7 +33,14 @@ function nextAttempt(task: TaskRecord, next: Partial<Attempt>, why?: string): Ta
   return { ...task, attempts: [...task.attempts, attempt], phase: { name: 'queued', why } };
 }
 
+/** Opens the reason of a task that waits for another machine, which only a person can overrule. */
+export const CLAIMED_ELSEWHERE = 'Has a session on another machine';
+
+const isClaimedElsewhere = ({ phase }: TaskRecord): boolean =>
+  phase.name === 'blocked' && phase.why?.startsWith(CLAIMED_ELSEWHERE) === true;
+
 function retry(task: TaskRecord): TaskRecord {
+  if (isClaimedElsewhere(task)) return reopen({ ...task, again: true });
   const { session, prUrl } = attemptOf(task);
   const isIntact = task.phase.name === 'cancelled' ? task.phase.intact : !(session ?? prUrl);
   return isIntact ? reopen(task) : nextAttempt(task, { number: 1 });
@@ -250,7 +257,8 @@ function next(task: TaskRecord, event: TaskEvent, rules: Rules): TaskRecord {
     case 'dequeued': {
       const dequeue = (one: Attempt): Attempt =>
         one.prUrl === event.prUrl ? { ...one, queued: undefined } : one;
-      return { ...task, attempts: task.attempts.map(dequeue) };
+      const known = { ...task, attempts: task.attempts.map(dequeue) };
+      return event.merged ? enter(known, { name: 'merged' }) : known;
     }
     case 'retried':
       return canRetry(task) ? retry(task) : task;
@@ -261,7 +269,7 @@ function next(task: TaskRecord, event: TaskEvent, rules: Rules): TaskRecord {
 }
 
 export const canRetry = (task: TaskRecord): boolean =>
-  isIn(task, 'failed', 'cancelled', 'asking', 'held', 'previewed');
+  isIn(task, 'failed', 'cancelled', 'asking', 'held', 'previewed') || isClaimedElsewhere(task);
 
 /** The pull requests that a merge queue would merge although they were cancelled or replaced. */
 export function unwantedInQueue(task: TaskRecord): string[] {

@@ -207,11 +207,11 @@ export interface CancelRunData {
   /** The sessions that were unfinished, and are archived unless there is an `error`. */
   sessions: { sessionId: string; error?: Failure }[];
   /** The pull requests that were in a merge queue, and are out of it unless there is an `error`. */
-  dequeued: { prUrl: string; error?: Failure }[];
+  dequeued: { prUrl: string /** The queue was quicker. */; merged?: true; error?: Failure }[];
 }
 
 /** Takes a pull request out of its merge queue, if it is in one. */
-export type Dequeuer = (prUrl: string, signal?: AbortSignal) => Promise<void>;
+export type Dequeuer = (prUrl: string, signal?: AbortSignal) => Promise<{ merged: boolean }>;
 
 interface CancelParts {
   client: JulesClient;
@@ -231,10 +231,15 @@ async function dequeueTasks(
     for (const prUrl of unwantedInQueue(recordOf(recorded, task))) {
       const result = await attempt(async () => {
         if (!dequeue) throw invalid(`Nothing was given to take ${prUrl} out of the merge queue.`);
-        await dequeue(prUrl, signal);
+        return dequeue(prUrl, signal);
       });
-      if (result.success) apply(recorded, task, { type: 'dequeued', prUrl });
-      results.push({ prUrl, ...(!result.success && { error: result.error }) });
+      if (!result.success) {
+        results.push({ prUrl, error: result.error });
+        continue;
+      }
+      const { merged } = result.data;
+      apply(recorded, task, { type: 'dequeued', prUrl, merged });
+      results.push({ prUrl, ...(merged && { merged }) });
     }
   }
   return results;
@@ -281,7 +286,9 @@ async function cancelTasks(
       return { sessionId, ...(!archived.success && { error: archived.error }) };
     }),
   );
-  return { runId, tasks, sessions, dequeued };
+  const merged = dequeued.flatMap(({ prUrl, merged }) => (merged ? prUrl : []));
+  const stopped = tasks.filter(({ prUrl = '' }) => !merged.includes(prUrl));
+  return { runId, tasks: stopped, sessions, dequeued };
 }
 
 abstract class CancelHandler<Schema extends z.ZodType> extends ControlHandler<

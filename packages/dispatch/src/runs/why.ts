@@ -68,7 +68,10 @@ const TEXTS: Record<TaskEvent['type'], (after: TaskReport) => string> = {
     state === 'failed' ? detail : 'Its session cannot repair that',
   restart_refused: () => 'Not started again, because someone objects to its pull request',
   closed: () => 'Closed the pull request of an earlier attempt',
-  dequeued: () => 'Its pull request is out of the merge queue',
+  dequeued: ({ state }) =>
+    state === 'merged'
+      ? 'The merge queue had merged its pull request'
+      : 'Its pull request is out of the merge queue',
   retried: () => 'Retried',
   cancelled: () => 'Cancelled',
 };

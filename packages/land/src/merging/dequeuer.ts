@@ -6,8 +6,9 @@ import { DequeuePullHandler, type GitHub } from '@jules-kit/pr';
 export function dequeuer(github: GitHub): Dequeuer {
   return async (prUrl, signal) => {
     const pull = parsePullRequestUrl(prUrl);
-    if (!pull) return;
+    if (!pull) return { merged: false };
     const request = { repo: repositoryName(pull), number: pull.number };
-    unwrap(await new DequeuePullHandler(github).execute(request, { signal }));
+    const { state } = unwrap(await new DequeuePullHandler(github).execute(request, { signal }));
+    return { merged: state === 'merged' };
   };
 }

@@ -105,8 +105,8 @@ async function giveUp(
 }
 
 async function dequeue({ github, signal }: Job, prUrl: string): Promise<TaskEvent> {
-  await dequeuer(github)(prUrl, signal);
-  return { type: 'dequeued', prUrl, attempt: undefined };
+  const { merged } = await dequeuer(github)(prUrl, signal);
+  return { type: 'dequeued', prUrl, merged, attempt: undefined };
 }
 
 export function perform(job: Job, effect: LandingEffect): Promise<TaskEvent> {

@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { type Clock, isKitError, KitError, plural } from '@jules-kit/core/internal';
-import { attemptOf, type EngineTask, isIn, isOver } from '@jules-kit/dispatch/internal';
+import {
+  attemptOf,
+  CLAIMED_ELSEWHERE,
+  type EngineTask,
+  isIn,
+  isOver,
+} from '@jules-kit/dispatch/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import * as z from 'zod';
 import { type Claim, TaskLease, type Undelivered } from '../adopt/task-lease.js';
@@ -89,7 +95,7 @@ export class Leases {
     const claim = this.#elsewhere.get(task);
     if (!claim || task.record.again) return undefined;
     const day = new Date(claim.until).toISOString().slice(0, 10);
-    return `Has a session on another machine, and no pull request yet. It starts here with --again, or after ${day}`;
+    return `${CLAIMED_ELSEWHERE}, and no pull request yet. It starts here with "jules-dispatch retry", or after ${day}`;
   }
 
   async release(): Promise<void> {
