@@ -32,7 +32,7 @@ export async function expectMainJobToRun(launch: (binary: string) => string[], v
   // In a group of its own, because npx does not pass a signal on.
   const ui = start('jules', ['ui'], { detached: true, reject: false });
   onTestFinished(async () => {
-    process.kill(-ui.pid, 'SIGTERM');
+    process.kill(-Number(ui.pid), 'SIGTERM');
     await ui;
   });
   const { origin, hash } = new URL(String((await once(ui.stdout, 'data'))[0]).trim());

@@ -71,7 +71,9 @@ export function statusOfGraphQl(data: unknown): number | undefined {
   const errors: unknown[] = isRecord(data) && Array.isArray(data.errors) ? data.errors : [];
   if (errors.some((error) => isRecord(error) && error.type === 'RATE_LIMITED')) return 429;
   const [first] = errors;
-  return isRecord(first) && /^Something went wrong/.test(String(first.message)) ? 500 : undefined;
+  return isRecord(first) && String(first.message).startsWith('Something went wrong')
+    ? 500
+    : undefined;
 }
 
 /** Whether a write that failed in this way may have taken effect anyway. */
