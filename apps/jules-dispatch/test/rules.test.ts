@@ -51,3 +51,16 @@ test('a branch that is pushed after a refusal gives its rules at once', async ()
   await call('jules_dispatch', input);
   expect(prompts()).toEqual([expect.stringContaining('Use spaces.')]);
 });
+
+test.each(['main', 'missing'])(
+  'a batch on the branch %s asks for its rules once',
+  async (branch) => {
+    const { emulator, user } = await project();
+    const tasks = [1, 2, 3, 4].map((n) => ({ ...TASK, prompt: `Fix part ${n}`, branch }));
+    writeFiles(user.cwd, { 'tasks/cart.json': JSON.stringify(tasks) });
+    const paths: string[] = [];
+    emulator.onRequest(({ path }, phase) => void (phase === 'before' && paths.push(path)));
+    await user.run('jules-dispatch', ['batch', '--parallel', '1'], { reject: false });
+    expect(paths.filter((path) => path.includes('/contents/'))).toHaveLength(1);
+  },
+);

@@ -79,7 +79,7 @@ export async function openAccount(testbed: Testbed, size: Size): Promise<Account
     },
   });
   const start = await shop.head();
-  emulator.addSource(NOTES);
+  await emulator.addRepository(NOTES);
   for (let index = 2; index < size.batch; index++) emulator.addSource(`acme/${random.word()}`);
 
   // An hour apart. Pull requests belong to the newest tenth, and the heavy patch to the oldest.

@@ -7,8 +7,8 @@ import { batchOf } from './tasks.js';
 
 const FINISH_AFTER_MS = 30_000;
 
-function withNotes(testbed: Testbed): Testbed {
-  testbed.emulator.addSource(NOTES);
+async function withNotes(testbed: Testbed): Promise<Testbed> {
+  await testbed.emulator.addRepository(NOTES);
   return testbed;
 }
 
