@@ -59,7 +59,9 @@ test.each(['main', 'missing'])(
     const tasks = [1, 2, 3, 4].map((n) => ({ ...TASK, prompt: `Fix part ${n}`, branch }));
     writeFiles(user.cwd, { 'tasks/cart.json': JSON.stringify(tasks) });
     const paths: string[] = [];
-    emulator.onRequest(({ path }, phase) => void (phase === 'before' && paths.push(path)));
+    emulator.onRequest(({ path }, phase) => {
+      if (phase === 'before') paths.push(path);
+    });
     await user.run('jules-dispatch', ['batch', '--parallel', '1'], { reject: false });
     expect(paths.filter((path) => path.includes('/contents/'))).toHaveLength(1);
   },
