@@ -25,6 +25,12 @@ const HOUSEKEEPING = wordsLike(
   '(?:easy)?cla|cla(?:assistant|bot)|dco|wip|title|semantic|commitlint|changelog',
   'auto-?merge|auto-?approve|dependabot|review(?:ers?)?',
 );
+/** These read the code without running it. `Analyze` is the job of GitHub's CodeQL workflow. */
+const STATIC_CHECKS = wordsLike(
+  '(?:action|es|markdown|ox|py|style|yaml)?lint(?:s|ers?|ing)?|clippy|flake8|rubocop|ruff|shellcheck',
+  'format(?:ting)?|(?:go|rust)?fmt|prettier|pre-commit',
+  'spell(?:ing|check)|codespell|typos|codeql|analy[sz]e',
+);
 
 /** Services that deploy, scan or lint, whatever their checks are called. */
 const RUNS_NO_TESTS = wordsLike(
@@ -41,6 +47,7 @@ export function isTest(
   const saysTests = TESTS.test(name);
   // A part of the project may be named `review-service`.
   if (HOUSEKEEPING.test(name) && !saysTests && !(required && BUILDS.test(name))) return false;
+  if (STATIC_CHECKS.test(name) && !saysTests && !BUILDS.test(name)) return false;
   if (event) return RUNS_THE_HEAD.includes(event) || (required && saysTests);
   if (!isJob && RUNS_NO_TESTS.test(`${name.split(/[\s:(]/)[0]} ${service}`)) return false;
   return isJob || required || saysTests || CI.test(`${name} ${service}`);
