@@ -1,6 +1,7 @@
 import { clientFor, tempFolder, testEmulator } from '@jules-kit/e2e';
 import { systemClock } from '@jules-kit/core';
 import { findReference, referenceComment } from '@jules-kit/jules-client/internal';
+import { PreviewRunHandler } from '@jules-kit/land';
 import { expect, test } from 'vitest';
 import { project } from './run-support.js';
 import { REPO } from './support.js';
@@ -19,6 +20,12 @@ async function twoMachines(scripts) {
     const machine = { stateDir: tempFolder(), jules: clientFor(server, { clock }) };
     return world.run(input, { machine, ...more });
   };
+  const blockers = async (input = {}) => {
+    const services = { ...world.services, jules: clientFor(server) };
+    const handler = new PreviewRunHandler(services, { ...world.folders, stateDir: tempFolder() });
+    const { data } = await handler.execute({ tasks: world.tasksWith(), test: 'check', ...input });
+    return data.tasks.map(({ blocker }) => blocker);
+  };
   const referenceOf = (index = 0) =>
     findReference(world.emulator.jules.sessions()[index].task.prompt);
   return {
@@ -27,6 +34,7 @@ async function twoMachines(scripts) {
     time,
     runThere,
     referenceOf,
+    blockers,
     startedThere: () => server.jules.sessions().length,
   };
 }
@@ -40,6 +48,24 @@ test('a task whose session is on another machine waits, unless it is sent with -
   expect(startedThere()).toBe(0);
   await runThere({ again: true });
   expect(startedThere()).toBe(1);
+});
+
+test('a dry run shows what another machine holds up, and pushes nothing', async () => {
+  const { emulator, run, tasksWith, blockers } = await twoMachines({ a: ASKS, b: ASKS });
+  let whileLeased;
+  emulator.onRequest(async ({ method, path }, phase) => {
+    if (method === 'POST' && path.endsWith('/sessions') && phase === 'before')
+      whileLeased ??= await blockers();
+  });
+  await run({ tasks: tasksWith().slice(0, 1) });
+  const held = 'Another run, on this machine, is at work on 1 task of these';
+  expect(whileLeased).toEqual([held, held]);
+
+  const pushes = () => emulator.log.list().filter(({ path }) => path.endsWith('receive-pack'));
+  const before = pushes().length;
+  expect(await blockers()).toEqual([expect.stringContaining('on another machine'), undefined]);
+  expect(await blockers({ again: true })).toEqual([undefined, undefined]);
+  expect([before > 0, pushes().length]).toEqual([true, before]);
 });
 
 test('a retry starts that task here, and no other', async () => {

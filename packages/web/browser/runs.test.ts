@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { newAgentUser, writeFiles } from '@jules-kit/e2e';
 import { describe, expect, it } from 'vitest';
 import {
   button,
@@ -17,6 +18,24 @@ import {
 const taskTitles = (within) => within.locator('.task .whole').allInnerTexts();
 
 describe.runIf(hasBrowser)('runs', () => {
+  it('previews a task that another machine has as waiting, as the command does', async () => {
+    const { emulator, user, page } = await openPage();
+    const checklist = '- [ ] One\n  [emulator: ask Which one?]';
+    const other = newAgentUser(emulator);
+    for (const { cwd } of [user, other]) writeFiles(cwd, { 'tasks.md': checklist });
+    const args = ['run', 'tasks.md', '--source', REPO, '--untested', '--no-sandbox'];
+    await other.run('jules-dispatch', [...args, '--interval', '100']);
+    const { stdout } = await user.run('jules-dispatch', [...args, '--dry-run']);
+    expect(stdout).toMatch(/wait +One +Has a session on another machine[^]*0 tasks would start/);
+
+    await link(page, 'Start new tasks').click();
+    await page.getByLabel('Repository').fill(REPO);
+    await page.getByLabel('Prompt or checklist').fill(checklist);
+    await page.getByLabel('Test command').fill('true');
+    await page.getByText('Has a session on another machine').waitFor();
+    expect(await region(page, 'Preview').innerText()).toContain('Waits');
+  });
+
   it('starts a checklist without merging, and shows its train, conflicts and logs', async () => {
     const { page, pulls, json } = await openPage({ files: { 'cart.js': 'let total = 0;\n' } });
     await link(page, 'Start new tasks').click();

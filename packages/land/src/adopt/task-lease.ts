@@ -45,6 +45,13 @@ const ClaimSchema = z.looseObject({
 });
 export type Claim = z.infer<typeof ClaimSchema>;
 
+/** The ref, and what in it has not run out. */
+interface Stored {
+  found?: { id: string; text: string };
+  entries: Entry[];
+  claims: Claim[];
+}
+
 /** For each task of a run, the attempt whose session has no pull request yet, if there is one. */
 export type Undelivered = ReadonlyMap<string, number | undefined>;
 
@@ -131,6 +138,18 @@ export class TaskLease {
     return undefined;
   }
 
+  /** Says who holds any of these tasks and reads the claims, but takes nothing. */
+  async peek(tasks: string[]): Promise<LeaseHolder | undefined> {
+    try {
+      const { entries } = await this.host.withClone((git) => this.#read(git));
+      return holderOf({ ...this.#self, until: 0, tasks }, entries);
+    } catch (error) {
+      // With this token, a run would go on without a lease.
+      if (isKitError(error, ...REFUSALS)) return undefined;
+      throw error;
+    }
+  }
+
   /** Never fails: a lease that cannot be given back runs out. */
   async release(undelivered: Undelivered = new Map()): Promise<void> {
     this.#released.abort();
@@ -154,6 +173,14 @@ export class TaskLease {
     return age >= 0 && age < this.#durationMs / 3 && tasks.every((task) => held.tasks.has(task));
   }
 
+  async #read(git: CachedRepository): Promise<Stored> {
+    const found = await git.readRemoteText(REF);
+    const items = z.array(z.unknown()).safeParse(parseJson(found?.text ?? '')).data ?? [];
+    const claims = this.#liveClaims(items);
+    this.claims = claims.filter(({ owner }) => owner !== this.#self.owner);
+    return { found, entries: this.#liveEntries(items), claims };
+  }
+
   /** Puts `own` in the place of this lease's entry, by compare-and-swap. */
   async #write(
     git: CachedRepository,
@@ -168,11 +195,8 @@ export class TaskLease {
       attempt === undefined ? [] : { owner, task, attempt, until },
     );
     for (let tries = 0; tries < MAX_TRIES; tries++) {
-      const found = await git.readRemoteText(REF);
+      const { found, entries, claims } = await this.#read(git);
       seen.add(found?.id);
-      const items = z.array(z.unknown()).safeParse(parseJson(found?.text ?? '')).data ?? [];
-      const [entries, claims] = [this.#liveEntries(items), this.#liveClaims(items)];
-      this.claims = claims.filter((claim) => claim.owner !== owner);
       const holder = holderOf(own, entries);
       if (holder) return holder;
       const isThere = entries.some(({ id }) => id === own.id);

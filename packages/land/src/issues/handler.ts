@@ -109,7 +109,7 @@ export class PreviewIssueRunHandler extends Handler<typeof IssueRunInputSchema, 
       for (const list of [prepared.tasks, ...prepared.byTarget.values()]) list.push(task);
     }
     await backlog.resolveDependencies();
-    const preview = await previewOf(services, prepared, {
+    const preview = await previewOf(services, this.options, prepared, {
       blockerOf: (task) => {
         const entry = byTask.get(task)?.entry;
         return entry && backlog.blockerOf(entry);

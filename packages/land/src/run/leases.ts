@@ -6,15 +6,52 @@ import {
   type EngineTask,
   isIn,
   isOver,
+  type Journal,
+  type Ledger,
 } from '@jules-kit/dispatch/internal';
 import type { HostedRepository } from '@jules-kit/merge-conflict';
 import * as z from 'zod';
-import { type Claim, TaskLease, type Undelivered } from '../adopt/task-lease.js';
+import { type Claim, type LeaseHolder, TaskLease, type Undelivered } from '../adopt/task-lease.js';
 import type { PreparedRun } from './prepare.js';
 
 const SHORTEST_MS = 300_000;
 
 const isUnmerged = ({ record }: EngineTask): boolean => !isIn(record, 'merged');
+
+const namesIn = (ledger: Ledger): Journal<string> => ledger.journal('owner', z.string());
+
+const holderNote = ({ host, tasks }: LeaseHolder): string =>
+  `Another run, on ${host}, is at work on ${plural(tasks, 'task')} of these`;
+
+/** Another machine's session for the task, unless its work was `found`, by attempt. */
+const claimOn = (task: EngineTask, claims: Claim[], found = 0): Claim | undefined =>
+  claims.find(({ task: key, attempt }) => key === task.key && attempt > found);
+
+function claimNote({ record }: EngineTask, claim?: Claim): string | undefined {
+  if (!claim || record.again) return undefined;
+  const day = new Date(claim.until).toISOString().slice(0, 10);
+  return `${CLAIMED_ELSEWHERE}, and no pull request yet. It starts here with "jules-dispatch retry", or after ${day}`;
+}
+
+/** Says why other machines would keep a task from starting. It takes no lease. */
+export async function peekAtLeases(
+  { ledger, byTarget }: PreparedRun,
+  hostOf: (repo: string) => HostedRepository,
+): Promise<(task: EngineTask, found?: number) => string | undefined> {
+  const owner = namesIn(ledger).get('owner') ?? randomUUID();
+  const claims: Claim[] = [];
+  let holder: LeaseHolder | undefined;
+  for (const [{ repo }, all] of byTarget) {
+    const tasks = all.filter(isUnmerged).map(({ key }) => key);
+    if (holder || tasks.length === 0) continue;
+    const lease = new TaskLease(hostOf(repo), { owner, clock: ledger.clock, durationMs: 0 });
+    holder = await lease.peek(tasks);
+    claims.push(...lease.claims);
+  }
+  // A run takes all of its tasks or none.
+  return (task, found) =>
+    holder ? holderNote(holder) : claimNote(task, claimOn(task, claims, found));
+}
 
 /** Keeps other machines off a run's tasks, in each of its repositories. */
 export class Leases {
@@ -34,7 +71,7 @@ export class Leases {
   ) {
     this.#clock = ledger.clock;
     this.#searchedAt = ledger.clock.now();
-    const names = ledger.journal('owner', z.string());
+    const names = namesIn(ledger);
     names.update(() => (names.get('owner') ? undefined : { owner: randomUUID() }));
     const options = {
       owner: names.get('owner') ?? '',
@@ -66,19 +103,16 @@ export class Leases {
         this.warn(`A run on another machine could start these tasks too. ${error.message}`);
       });
       if (!holder) continue;
-      const message = `Another run, on ${holder.host}, is at work on ${plural(holder.tasks, 'task')} of these.`;
-      throw new KitError('TASKS_TAKEN', message, {
+      throw new KitError('TASKS_TAKEN', `${holderNote(holder)}.`, {
         recoverable: true,
         suggestion: 'Start this one again when it has ended.',
       });
     }
   }
 
-  /** Notes another machine's session for the task, unless its work was `found`, by attempt. */
-  noteClaim(task: EngineTask, found = 0): void {
-    const claim = [...this.#leases.values()]
-      .flatMap(({ lease }) => lease.claims)
-      .find(({ task: key, attempt }) => key === task.key && attempt > found);
+  noteClaim(task: EngineTask, found?: number): void {
+    const claims = [...this.#leases.values()].flatMap(({ lease }) => lease.claims);
+    const claim = claimOn(task, claims, found);
     if (claim) this.#elsewhere.set(task, claim);
     else this.#elsewhere.delete(task);
   }
@@ -92,10 +126,7 @@ export class Leases {
   }
 
   blocker(task: EngineTask): string | undefined {
-    const claim = this.#elsewhere.get(task);
-    if (!claim || task.record.again) return undefined;
-    const day = new Date(claim.until).toISOString().slice(0, 10);
-    return `${CLAIMED_ELSEWHERE}, and no pull request yet. It starts here with "jules-dispatch retry", or after ${day}`;
+    return claimNote(task, this.#elsewhere.get(task));
   }
 
   async release(): Promise<void> {

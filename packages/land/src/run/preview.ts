@@ -8,6 +8,8 @@ import {
   type TaskReport,
   taskReport,
 } from '@jules-kit/dispatch/internal';
+import { HostedRepository } from '@jules-kit/merge-conflict';
+import { peekAtLeases } from './leases.js';
 import { editNote, findAdoptions, type PreparedRun, prepareRun } from './prepare.js';
 import { type RunInput, RunInputSchema } from './schema.js';
 import type { RunOptions, RunServices } from './types.js';
@@ -23,7 +25,7 @@ export interface PreviewedTask extends Pick<TaskReport, 'id' | 'title' | 'sessio
   action: 'start' | 'resume' | 'skip';
   /** One that has failed is resumed only to see whether that still holds. */
   state: TaskReport['state'];
-  /** What else keeps it from starting, such as an open issue outside the run. */
+  /** What else keeps it from starting, such as an open issue outside the run, or another machine. */
   blocker?: string;
 }
 
@@ -59,7 +61,7 @@ export class PreviewRunHandler extends Handler<typeof RunInputSchema, RunPreview
 
   protected async run(input: RunInput, { signal }: ExecuteOptions): Promise<RunPreview> {
     const services = { ...this.services, signal };
-    return previewOf(services, await prepareRun(services, this.options, input));
+    return previewOf(services, this.options, await prepareRun(services, this.options, input));
   }
 }
 
@@ -71,11 +73,16 @@ interface PreviewHooks {
 
 export async function previewOf(
   services: RunServices & { signal?: AbortSignal },
+  options: RunOptions,
   prepared: PreparedRun,
   { blockerOf, eventsFor }: PreviewHooks = {},
 ): Promise<RunPreview> {
   const { tasks, byTarget } = prepared;
-  const adoptions = await findAdoptions(services, prepared);
+  const { github, signal } = services;
+  const [adoptions, heldUpBy] = await Promise.all([
+    findAdoptions(services, prepared),
+    peekAtLeases(prepared, (repo) => new HostedRepository(github, repo, options, signal)),
+  ]);
   const failed = new Set<EngineTask>(tasks.filter(({ record }) => record.phase.name === 'failed'));
   for (const task of tasks) {
     task.record = step(
@@ -116,7 +123,10 @@ export async function previewOf(
         state: action === 'resume' && failed.has(task) ? 'failed' : state,
         sessionId,
         prUrl,
-        blocker: action === 'start' ? blockerOf?.(task) : undefined,
+        blocker:
+          action === 'start'
+            ? (blockerOf?.(task) ?? heldUpBy(task, adoptions.get(task)?.work.number))
+            : undefined,
       };
     }),
     warnings: [

@@ -20,23 +20,23 @@ export function Preview({ preview }: { preview: NewRunPreview }): VNode {
         </div>
       ))}
       <Rows items={rows} rowHeight={58}>
-        {({ title = '', action, after = [], repo, base, state }) => (
+        {({ title = '', action, after = [], repo, base, state, blocker }) => (
           <div class="item previewed">
             <span class="what">
               <strong class="truncate">{title}</strong>
               {prompts.get(title) && <span class="truncate muted">{prompts.get(title)}</span>}
               {repo && (
-                <span class="truncate muted">
-                  {repo} · {base}
+                <span class="truncate muted" title={blocker}>
+                  {blocker ?? `${repo} · ${base}`}
                   {after.length > 0 && ` · after ${after.join(', ')}`}
                 </span>
               )}
             </span>
             {action && (
-              <Badge tone={action === 'start' ? 'active' : 'quiet'}>
+              <Badge tone={action === 'start' && !blocker ? 'active' : 'quiet'}>
                 {
                   {
-                    start: 'New',
+                    start: blocker ? 'Waits' : 'New',
                     resume: 'Has a session',
                     skip: state === 'merged' ? 'Merged already' : 'Was cancelled',
                   }[action]
