@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { expectDescribed } from './github-schema.js';
 import { caller, setUp } from './support.js';
@@ -27,6 +27,7 @@ async function withWorkflow(workflow: object, options = {}) {
 
 test('runs steps with conditions, outputs, variables, masks and a summary', async () => {
   vi.stubEnv('FROM_OUTSIDE', 'yes');
+  onTestFinished(() => void vi.unstubAllEnvs());
   const { finish } = await withWorkflow({
     'run-name': 'For ${{ inputs.who }}',
     on: { workflow_dispatch: { inputs: { who: {}, loud: { type: 'boolean' } } } },
